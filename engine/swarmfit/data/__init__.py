@@ -1,0 +1,1 @@
+"""Read a file, split it and prepare its columns."""
