@@ -1,0 +1,1 @@
+"""Kernels, the one solver behind GPR and LS-SVM, fold residuals and the likelihood."""

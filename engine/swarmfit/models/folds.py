@@ -1,0 +1,75 @@
+"""Exact cross-validation from one kernel matrix, for about the cost of two factorisations."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.linalg import blas
+
+from swarmfit.arrays import Floats, Folds
+from swarmfit.models.form import Form, Rows
+from swarmfit.models.solver import Posterior, Solution, cholesky
+
+
+class CrossValidation:
+    """Rows and their folds, laid out once so that each candidate is quick to score."""
+
+    def __init__(self, rows: Rows, folds: Folds) -> None:
+        held_out = np.concatenate([validation for _, validation in folds])
+        self.y = rows.y[held_out]
+        self.sizes = [len(validation) for _, validation in folds]
+        is_partition = np.array_equal(np.sort(held_out), np.arange(len(rows))) and all(
+            len(training) + len(validation) == len(rows) for training, validation in folds
+        )
+        # Folds that partition the rows are blocks of the sorted rows, and need no indices.
+        self.rows = rows.take(held_out) if is_partition else rows
+        self.folds = None if is_partition else folds
+
+    def residuals(self, form: Form, vector: Floats) -> Floats:
+        """Actual less predicted for the held-out rows, fold after fold."""
+        return self.y - form.observed(vector, form.latent(vector, self.y) - self._latent(form, vector))
+
+    def _latent(self, form: Form, vector: Floats) -> Floats:
+        if self.folds is None and max(self.sizes) == 1:
+            return Posterior(form, vector, self.rows).leave_one_out()[0]
+        matrix, z = form.noisy_covariance(vector, self.rows), form.latent(vector, self.rows.y)
+        if self.folds is not None:
+            return _by_refitting(matrix, z, form.bias, self.folds)
+        sides = np.column_stack([z, np.ones(len(z))] if form.bias else [z])
+        return np.concatenate(_by_halves(matrix, sides, np.zeros(sides.shape[1]), self.sizes))
+
+
+def _by_refitting(matrix: Floats, y: Floats, bias: bool, folds: Folds) -> Floats:
+    residuals = []
+    for training, validation in folds:
+        solution = Solution(matrix[np.ix_(training, training)].T, y[training], bias)
+        residuals.append(y[validation] - matrix[np.ix_(validation, training)] @ solution.weights - solution.bias)
+    return np.concatenate(residuals)
+
+
+def _by_halves(matrix: Floats, sides: Floats, sums: Floats, sizes: Sequence[int]) -> list[Floats]:
+    """Eliminate each half of the folds from the other, and recurse on what is left.
+
+    `sides` holds y and, with a bias, a column of ones. What remains of y at a single fold is its
+    residual. `sums` gathers 1' H^-1 y and 1' H^-1 1 over the eliminated rows: their ratio is the bias.
+    """
+    half = len(sizes) // 2
+    first, second = slice(sum(sizes[:half])), slice(sum(sizes[:half]), None)
+    between = matrix[second, first]
+    residuals = []
+    for kept, gone, cross, kept_sizes in (
+        (first, second, between.T, sizes[:half]),
+        (second, first, between, sizes[half:]),
+    ):
+        factor = cholesky(matrix[gone, gone])
+        whitened = blas.dtrsm(1.0, factor, sides[gone], lower=True)
+        left = sides[kept] - cross @ blas.dtrsm(1.0, factor, whitened, lower=True, trans_a=1)
+        totals = sums + whitened[:, -1] @ whitened
+        if len(kept_sizes) > 1:
+            carried = blas.dtrsm(1.0, factor, cross, side=1, lower=True, trans_a=1)
+            complement = blas.dsyrk(-1.0, carried, 1.0, matrix[kept, kept], lower=True)
+            residuals += _by_halves(complement, left, totals, kept_sizes)
+        elif len(totals) == 1:
+            residuals.append(left[:, 0])
+        else:
+            residuals.append(left[:, 0] - totals[0] / totals[1] * left[:, 1])
+    return residuals

@@ -1,0 +1,124 @@
+import numpy as np
+import pytest
+from scipy.optimize import approx_fprime
+from scipy.stats import boxcox as scipy_boxcox
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process import kernels as sk
+from sklearn.model_selection import GroupKFold, KFold, LeaveOneOut, TimeSeriesSplit
+
+from swarmfit.models.folds import CrossValidation
+from swarmfit.models.form import Form, Rows
+from swarmfit.models.kernels import KERNELS
+from swarmfit.models.likelihood import likelihood_slope
+from swarmfit.models.solver import Posterior
+from swarmfit.models.warps import BoxCox, bend
+
+RANDOM = np.random.default_rng(0)
+X, NEW = RANDOM.normal(size=(61, 3)), RANDOM.normal(size=(300, 3))
+Y = np.sin(X[:, 0]) + X[:, 1] ** 2 + 0.1 * RANDOM.normal(size=61)
+ROWS = Rows.of(X, Y)
+RICH = Form(
+    3,
+    ("rbf", "matern32"),
+    bias=True,
+    trend=True,
+    bends=((0, -2.0, 2.0), (2, -3.0, 2.5)),
+    transform=BoxCox.around(Y, -2.0),
+)
+
+
+def some_vector(form):
+    vector = np.random.default_rng(1).uniform(-0.2, 0.4, len(form.slots))
+    vector[form.places("noise")] = -1.3
+    return vector
+
+
+@pytest.mark.parametrize("per_input", [True, False])
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_mean_variance_and_likelihood_match_scikit_learn(kernel, per_input):
+    form = Form(3, (kernel,), per_input=per_input)
+    vector = some_vector(form)
+    ours = Posterior(form, vector, ROWS)
+    correlation = {
+        "rbf": sk.RBF(),
+        "matern32": sk.Matern(nu=1.5),
+        "matern52": sk.Matern(nu=2.5),
+        "rational_quadratic": sk.RationalQuadratic(alpha=form.value(vector, "shape", 0)),
+    }[kernel]
+    unscaled = form.value(vector, "signal", 0) * correlation + sk.WhiteKernel(form.value(vector, "noise"))
+    lengths = form.lengths(vector, 0)
+    theirs = GaussianProcessRegressor(ours.solution.scale * unscaled, alpha=0, optimizer=None).fit(X / lengths, Y)
+
+    mean, variance = ours.predict(NEW)
+    their_mean, their_std = theirs.predict(NEW / lengths, return_std=True)
+    assert mean == pytest.approx(their_mean, abs=1e-8)
+    assert variance == pytest.approx(their_std**2, abs=1e-8)
+    assert ours.negative_log_likelihood() == pytest.approx(-theirs.log_marginal_likelihood(), abs=1e-8)
+
+
+def test_lssvm_solves_the_bordered_system():
+    gam, sig2 = 30.0, 2.0
+    ours = Posterior(Form(3, per_input=False, bias=True), np.log10([np.sqrt(sig2), 1, 1 / gam]), ROWS)
+    kernel = sk.RBF(np.sqrt(sig2))
+    system = np.block([[0, np.ones(61)], [np.ones((61, 1)), kernel(X) + np.eye(61) / gam]])
+    border = np.column_stack([np.ones(len(NEW)), kernel(NEW, X)])
+
+    mean, variance = ours.predict(NEW)
+    assert mean == pytest.approx(border @ np.linalg.solve(system, np.r_[0, Y]), abs=1e-8)
+    kriging = 1 + 1 / gam - np.sum(border * np.linalg.solve(system, border.T).T, axis=1)
+    assert variance == pytest.approx(ours.solution.scale * kriging, abs=1e-8)
+
+
+@pytest.mark.parametrize("form", [Form(3), Form(3, bias=True), RICH], ids=["gpr", "lssvm", "rich"])
+@pytest.mark.parametrize(
+    "splitter",
+    [
+        KFold(3),
+        KFold(5, shuffle=True, random_state=0),
+        KFold(10),
+        LeaveOneOut(),
+        GroupKFold(4),
+        TimeSeriesSplit(4, gap=2),
+    ],
+    ids=str,
+)
+def test_fold_residuals_match_refitting(form, splitter):
+    folds = list(splitter.split(X, groups=np.arange(61) % 7 if isinstance(splitter, GroupKFold) else None))
+    vector, rows = some_vector(form), Rows(X, Y, 1.0 + np.arange(61) % 3)
+    refitted = [
+        Y[held] - form.observed(vector, Posterior(form, vector, rows.take(training)).predict(X[held])[0])
+        for training, held in folds
+    ]
+    residuals = CrossValidation(rows, folds).residuals(form, vector)
+    assert residuals == pytest.approx(np.concatenate(refitted), abs=1e-8)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [*(Form(3, (kernel,)) for kernel in KERNELS), Form(3, per_input=False, bias=True), RICH],
+    ids=[*KERNELS, "one length", "rich"],
+)
+def test_gradient_matches_finite_differences(form):
+    vector, rows = some_vector(form), Rows(X[:50], Y[:50], 1.0 + np.arange(50) % 3)
+    slope = likelihood_slope(form, vector, rows)
+
+    def likelihood(point):
+        return Posterior(form, point, rows).negative_log_likelihood()
+
+    assert slope.value == pytest.approx(likelihood(vector), abs=1e-8)
+    assert slope.gradient == pytest.approx(approx_fprime(vector, likelihood, 1e-7), abs=1e-4)
+    assert np.linalg.eigvalsh(slope.curvature).min() > -1e-8
+
+
+@pytest.mark.parametrize("power", [-0.5, 0.0, 0.4, 1.0, 2.0])
+def test_box_cox_matches_scipy_and_maps_every_value_back(power):
+    transform = BoxCox.around(Y, -2.0)
+    assert np.corrcoef(transform.forward(Y, power), scipy_boxcox(Y + 2.0, power))[0, 1] == pytest.approx(1)
+    far = np.linspace(-50, 50, 101)
+    assert transform.inverse(transform.forward(far, power), power) == pytest.approx(far)
+
+
+@pytest.mark.parametrize("w", [-5.0, 0.0, 3.0])
+def test_a_bend_rises_everywhere_and_keeps_its_ends(w):
+    assert np.all(np.diff(bend(np.linspace(-2, 3, 200), np.array(w))) > 0)
+    assert bend(np.array([0.0, 1.0]), np.array(w)) == pytest.approx([0, 1])
