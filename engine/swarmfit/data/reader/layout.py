@@ -1,0 +1,158 @@
+"""Cut the table out of a grid: its names, and its rows without titles, units, comments and totals."""
+
+import re
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from swarmfit.errors import InputError
+
+from .grid import Grid
+from .header import Head, find_header
+from .options import WHITESPACE
+from .reading import Reading, listed, quoted
+from .spellings import is_value
+
+RULE = r"[-=+:|_ ]{3,}"
+COMMENT = r"(?:#|//|%)(?:\s.*)?|#[A-Za-z#][^/!?]{3,}"
+SUMMARY = re.compile(
+    r"((grand |sub)?totals?|sum|summe|mean|average|avg|median|min(imum)?|max(imum)?|count"
+    r"|sd|std\.?( ?dev\.?)?|standard deviation|合计|总计|平均值?):?",
+    re.IGNORECASE,
+)
+FOOT_ROWS = 20
+
+
+def cut_table(grid: Grid, reading: Reading) -> pd.DataFrame:
+    """A frame of texts, indexed by where each row is in the file."""
+    if empty := int((~grid.filled.any(axis=1)).sum()):
+        reading.notes.append(f"Skipped {empty:,} empty row{'s' * (empty > 1)}.")
+    grid = grid.without_empty_rows()
+    head = Head.of(grid, reading)
+    transpose = head.is_sideways if reading.asked.transpose is None else reading.asked.transpose
+    reading.used["transpose"] = transpose
+    if transpose:
+        if reading.asked.transpose is None:
+            reading.notes.append("Each column of the file was taken as a sample. If not, set transpose.")
+        reading.row_noun = "column"
+        grid = grid.transposed()
+        grid = grid.without_empty_rows()
+        head = Head.of(grid, reading)
+
+    header = _header_index(grid, head, reading)
+    if header is None:
+        names, fields = [""] * grid.width, int(np.bincount(grid.field_counts).argmax())
+        reading.used["header_row"] = 0
+    else:
+        names, fields = grid.row(header), int(grid.field_counts[header])
+        reading.used["header_row"] = int(grid.lines[header])
+        _skip(grid[:header], "above the names", reading)
+        grid = grid[header + 1 :]
+        if (
+            names[0] in ("#", "%")
+            and reading.used.get("separator") == WHITESPACE
+            and fields > grid.field_counts.max(initial=0)
+        ):
+            names, fields = [*names[1:], ""], fields - 1
+        names[0] = names[0].removeprefix("# ")  # as NumPy's savetxt writes them
+    if len(grid):
+        grid = _data_rows(grid, names, head.value_columns, reading)
+    if not len(grid):
+        raise InputError("The table has no rows of data.")
+    _check_fields(grid, fields, reading)
+
+    in_use = [index for index, name in enumerate(names) if name or grid.filled[:, index].any()]
+    if empty := fields - len(in_use):
+        reading.notes.append(f"Skipped {empty:,} empty column{'s' * (empty > 1)}.")
+    frame = pd.DataFrame({index: grid.column(index) for index in in_use})
+    return frame.set_axis([names[index] for index in in_use], axis=1)
+
+
+def _header_index(grid: Grid, head: Head, reading: Reading) -> int | None:
+    asked = reading.asked.header_row
+    if asked is None:
+        return find_header(head, reading)
+    if asked and asked not in grid.lines:
+        raise InputError(f"There are no names on {reading.place(asked)}. Set another header_row.")
+    return int(np.searchsorted(grid.lines, asked)) if asked else None
+
+
+def _data_rows(grid: Grid, names: list[str], value_columns: NDArray[np.bool_], reading: Reading) -> Grid:
+    first = grid.column(int(grid.filled.any(axis=0).argmax()))
+    is_comment = first.str.fullmatch(COMMENT).to_numpy()
+    is_aside = is_comment.copy()
+    # Only the first cell is tested in bulk; the few rows that it singles out are looked at whole.
+    for index in np.flatnonzero(first.str.fullmatch(RULE) | first.isin([name for name in names if name][:1])):
+        row = grid.row(int(index))
+        is_aside[index] = row == names or all(re.fullmatch(RULE, cell) for cell in row if cell)
+    _skip(grid[is_aside], "as comments, rules or repeated names", reading)
+    grid = grid[~is_aside]
+    if not len(grid) or not value_columns.any():
+        return grid
+
+    head = Head.of(grid, reading)
+    misfits, fits = head.words[:, value_columns].sum(axis=1), head.values[:, value_columns].sum(axis=1)
+    is_title = (fits == 0) & (head.grid.filled.sum(axis=1) == 1) & (not any(names))
+    start = int(((misfits > fits) | is_title).argmin())
+    _skip(grid[:start], "as units or other text above the data", reading)
+    grid = grid[start:]
+
+    end = _end_of_data(grid, value_columns, reading)
+    _skip(grid[end:], "as totals or remarks below the data", reading)
+    return grid[:end]
+
+
+def _end_of_data(grid: Grid, value_columns: NDArray[np.bool_], reading: Reading) -> int:
+    top = max(len(grid) - FOOT_ROWS, 1)
+    if top >= len(grid):
+        return len(grid)
+    foot = Head.of(grid[top:], reading)
+    end = len(grid)
+    for index in reversed(range(len(foot.grid))):
+        cells = [cell for cell in foot.grid.row(index) if cell]
+        line = top + index
+        set_apart = (
+            grid.lines[line] - grid.lines[top - 1] > index + 1
+            or grid.field_counts[line] < grid.field_counts[0]
+        )
+        misfits, fits = foot.words[index, value_columns].sum(), foot.values[index, value_columns].sum()
+        is_remark = foot.words[index].any() and not fits and (misfits or set_apart)
+        is_prose = not is_value(cells[0]) and misfits > fits
+        # "Max" or "Mean" may be a category, and then it occurs higher up too.
+        label = int(foot.grid.filled[index].argmax())
+        is_total = SUMMARY.fullmatch(cells[0]) and (grid.column(label) == cells[0]).sum() == 1
+        if not (is_remark or is_prose or is_total):
+            break
+        end = line
+    return end
+
+
+def _check_fields(grid: Grid, fields: int, reading: Reading) -> None:
+    """A row with more or fewer fields than the header may have its values under the wrong names."""
+    counts = grid.field_counts
+    too_long, too_short = grid.filled[:, fields:].any(axis=1), counts < fields
+    spaced = reading.used.get("separator") == WHITESPACE
+    if (uneven := too_long | (too_short & spaced)).any():
+        index = int(uneven.argmax())
+        raise InputError(
+            f"{reading.place(grid.lines[index]).capitalize()} has {counts[index]} fields where {fields} are "
+            f"expected: {_shown(grid, index)}. Correct it, or set separator or header_row."
+        )
+    if too_short.any():
+        places = listed([reading.place(line) for line in grid.lines[too_short]])
+        reading.notes.append(
+            f"There are fewer than {fields} fields on {places}; the last ones count as missing."
+        )
+
+
+def _skip(rows: Grid, why: str, reading: Reading) -> None:
+    if len(rows):
+        shown = [
+            f"{reading.place(line)} ({_shown(rows, index)})" for index, line in enumerate(rows.lines[:3])
+        ]
+        reading.notes.append(f"Skipped {why}: {listed(shown + [''] * (len(rows) - len(shown)), 3)}.")
+
+
+def _shown(grid: Grid, index: int) -> str:
+    return quoted([" | ".join(cell for cell in grid.row(index) if cell)])

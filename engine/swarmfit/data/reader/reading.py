@@ -1,0 +1,45 @@
+"""The record of how one file was read, and the wording that its notes share."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from swarmfit.errors import InputError
+
+from .options import ReadOptions
+
+
+@dataclass
+class Reading:
+    """One file being read: what was asked for, and what each step settled on and has to tell."""
+
+    asked: ReadOptions
+    used: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    sheets: tuple[str, ...] = ()
+    row_noun: str = "row"
+
+    def place(self, number: object) -> str:
+        """Where a row is, as the user's editor or spreadsheet counts."""
+        return f"{self.row_noun} {number}"
+
+    def choose_sheet(self, sheets: list[str], default: str) -> str:
+        self.sheets = tuple(sheets)
+        sheet = default if self.asked.sheet is None else self.asked.sheet
+        if sheet not in sheets:
+            raise InputError(
+                f"The file has no data under {sheet!r}. Set sheet to one of: {quoted(sheets, 20)}."
+            )
+        if self.asked.sheet is None and len(sheets) > 1:
+            others = quoted([other for other in sheets if other != sheet])
+            self.notes.append(f"Read {sheet!r}. The file also holds {others}; set sheet to choose.")
+        self.used["sheet"] = sheet
+        return sheet
+
+
+def quoted(texts: list[str], most: int = 5) -> str:
+    """Texts from a file, made short enough for a one-line message."""
+    return listed([repr(text if len(text) <= 60 else text[:57] + "...") for text in texts], most)
+
+
+def listed(parts: list[str], most: int = 5) -> str:
+    return ", ".join(parts[:most]) + (f" and {len(parts) - most:,} more" if len(parts) > most else "")
