@@ -9,7 +9,7 @@ import pandas as pd
 
 from swarmfit.errors import InputError
 
-from .dates import parse_dates
+from .dates import numbers_as_dates, parse_dates
 from .numbers import Numerals, find_numerals, parse_numerals, plain_numbers
 from .reading import Reading, listed, quoted
 from .spellings import MISSING, MISSING_AMONG_VALUES, Texts
@@ -47,7 +47,8 @@ def type_columns(raw: pd.DataFrame, reading: Reading) -> pd.DataFrame:
             typed[name], expected[name] = dates, present
         else:
             is_missing = lower.isin(MISSING | codes)
-            typed[name] = cells[~is_missing]
+            # Programs differ in how they capitalise truth values.
+            typed[name] = (lower if lower[~is_missing].isin(["true", "false"]).all() else cells)[~is_missing]
             if 4 * len(found.texts) > len(present):
                 word = _cells(present.drop(found.texts.index), reading)
                 reading.notes.append(f"{quoted([name])} has numbers, but was read as text because of {word}.")
@@ -62,22 +63,18 @@ def type_columns(raw: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     for name, cells in expected.items():
         if len(strays := cells[~cells.index.isin(typed[name].index)]):
             kind = "number" if pd.api.types.is_numeric_dtype(typed[name]) else "date"
-            reading.notes.append(
-                f"Not a {kind} in {quoted([name])}, so read as missing: {_cells(strays, reading)}."
-            )
+            reading.notes.append(f"Not a {kind} in {quoted([name])}, so read as missing: {_cells(strays, reading)}.")
     return _assemble({name: typed[name].reindex(raw.index) for name in raw.columns}, reading)
 
 
 def _assemble(columns: "dict[str, pd.Series[Any]]", reading: Reading) -> pd.DataFrame:
-    codes = pd.to_numeric(
-        pd.Series(reading.asked.missing, dtype="str").str.replace(",", "."), errors="coerce"
-    )
+    codes = pd.to_numeric(pd.Series(reading.asked.missing, dtype="str").str.replace(",", "."), errors="coerce")
     for name, column in columns.items():
         if pd.api.types.is_numeric_dtype(column):
             column = column.mask(column.isin(codes)) if len(codes) else column
             # Formats differ in whether they tell 28 from 28.0, so the values decide.
             is_whole = ((column == column.round()) & (column.abs() < 2**63)).all()
-            columns[name] = column.astype("int64" if is_whole else "float64")
+            columns[name] = numbers_as_dates(name, column.astype("int64" if is_whole else "float64"), reading)
     if empty := [name for name, column in columns.items() if column.isna().all()]:
         if len(empty) == len(columns):
             raise InputError("Every value in the table is missing.")
@@ -99,9 +96,7 @@ def _unique_names(given: list[str], reading: Reading) -> list[str]:
             taken.add(name)
         names.append(name)
     if not any(given):
-        reading.notes.append(
-            "No row of names was found, so the columns are numbered. If there is one, set header_row."
-        )
+        reading.notes.append("No row of names was found, so the columns are numbered. If there is one, set header_row.")
     elif renamed := [name for name, before in zip(names, given, strict=True) if name != before]:
         reading.notes.append(f"Columns with no name or a repeated one were named {quoted(renamed)}.")
     return names

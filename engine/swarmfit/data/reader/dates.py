@@ -1,6 +1,8 @@
 """Dates written as text. Numeric spellings are rewritten to ISO, which pandas parses in bulk."""
 
+import re
 import warnings
+from typing import Any
 
 import pandas as pd
 
@@ -49,9 +51,25 @@ def parse_dates(name: str, cells: Texts, reading: Reading) -> "pd.Series[pd.Time
     return dates
 
 
-def _day_first(
-    name: str, cells: Texts, orders: "dict[bool, pd.Series[pd.Timestamp]]", reading: Reading
-) -> bool:
+def numbers_as_dates(name: str, numbers: "pd.Series[Any]", reading: Reading) -> "pd.Series[Any]":
+    """Under the name "date", 45292 (a spreadsheet's day count) and 20240101 are dates too."""
+    known = numbers.dropna()
+    if not re.search(r"(?<![a-z])(date(time)?|datum)(?![a-z])|日期", name.lower()) or known.empty:
+        return numbers
+    if known.between(20_000, 70_000).all():
+        dates = pd.to_datetime(numbers, unit="D", origin="1899-12-30").dt.round("s")
+    elif known.between(19_000_101, 21_001_231).all():
+        dates = pd.to_datetime(numbers.astype("str").str.removesuffix(".0"), format="%Y%m%d", errors="coerce")
+    else:
+        return numbers
+    if dates.count() < len(known):
+        return numbers
+    example = f"{known.iloc[0]:.10g} is {dates.dropna().iloc[0]:%Y-%m-%d}"
+    reading.notes.append(f"The numbers in {quoted([name])} were read as dates: {example}.")
+    return dates.dt.as_unit("us")
+
+
+def _day_first(name: str, cells: Texts, orders: "dict[bool, pd.Series[pd.Timestamp]]", reading: Reading) -> bool:
     day_first = reading.asked.day_first
     # A date that is valid in one order only shows which order the column is in.
     proofs = {first: orders[first].index.difference(orders[not first].index) for first in orders}
@@ -72,9 +90,7 @@ def _day_first(
         elif "." in cells.loc[doubtful[0]][:3]:  # dates with dots have the day first wherever they are used
             day_first = True
         else:
-            raise InputError(
-                f"{cell(doubtful[0])} of {quoted([name])} could have the day or the month first. Set day_first."
-            )
+            raise InputError(f"{cell(doubtful[0])} of {quoted([name])} could be day or month first. Set day_first.")
     elif len(proofs[not day_first]) and not len(proofs[day_first]):
         raise InputError(f"{cell(proofs[not day_first][0])} of {quoted([name])} does not fit day_first.")
     # Columns that differ in their order leave no one setting to report.

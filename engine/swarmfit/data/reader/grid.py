@@ -17,7 +17,7 @@ from .limits import check_extent
 from .spellings import Texts
 
 BATCH_ROWS = 500
-PADDING = " \t\r\n\u00a0\u202f\u3000\u200b\ufeff\x1a"
+PADDING = " \0\t\r\n\u00a0\u202f\u3000\u200b\ufeff\x1a"
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,4 @@ class Grid:
         return pd.Series(self.texts.take(self.positions[:, index]), index=self.lines, dtype="str")
 
     def transposed(self) -> Self:
-        return replace(
-            self, positions=self.positions.T, filled=self.filled.T, lines=np.arange(self.width) + 1
-        )
+        return replace(self, positions=self.positions.T, filled=self.filled.T, lines=np.arange(self.width) + 1)

@@ -66,6 +66,10 @@ def find_header(head: Head, reading: Reading) -> int | None:
     is_data = (fits > misfits) & (2 * fits >= np.median(fits[fits > 0]))
     labelled = np.array([head.grid.row(index)[0].endswith((":", "=")) for index in range(len(counts))])
     is_data &= ~labelled & ((misfits == 0) | ~(is_data & (misfits == 0)).any())
+    # Nor is anything data above the first row that fills the table's width, if that row is wording.
+    full = np.flatnonzero(counts == counts[is_data].max(initial=0))[:1]
+    if len(full) and is_wording[full[0]] and is_data[full[0] :].any():
+        is_data[: full[0]] = False
     start = int(is_data.argmax()) if is_data.any() else int(fits.argmax())
     in_use = filled[start:][fits[start:] > 0].any(axis=0)
     cover = filled[:, in_use].sum(axis=1) - filled[:, ~in_use].any(axis=1) / 2

@@ -14,8 +14,8 @@ from .options import WHITESPACE
 from .reading import Reading, listed, quoted
 from .spellings import is_value
 
-RULE = r"[-=+:|_ ]{3,}"
-COMMENT = r"(?:#|//|%)(?:\s.*)?|#[A-Za-z#][^/!?]{3,}"
+RULE = r"[-=+:|_ ]{3,}|```[a-z]*"
+COMMENT = r"(?:#|//|%)(?: .*)?|#[A-Za-z#][^/!?]{3,}"
 SUMMARY = re.compile(
     r"((grand |sub)?totals?|sum|summe|mean|average|avg|median|min(imum)?|max(imum)?|count"
     r"|sd|std\.?( ?dev\.?)?|standard deviation|合计|总计|平均值?):?",
@@ -79,9 +79,14 @@ def _header_index(grid: Grid, head: Head, reading: Reading) -> int | None:
 
 
 def _data_rows(grid: Grid, names: list[str], value_columns: NDArray[np.bool_], reading: Reading) -> Grid:
-    first = grid.column(int(grid.filled.any(axis=0).argmax()))
-    is_comment = first.str.fullmatch(COMMENT).to_numpy()
-    is_aside = is_comment.copy()
+    first_in_use = int(grid.filled.any(axis=0).argmax())
+    first = grid.column(first_in_use)
+    is_aside = first.str.fullmatch(COMMENT).to_numpy(copy=True)
+    if not value_columns[first_in_use]:  # "# 12" may then be a label, if the row is as full as the others
+        counts = grid.filled.sum(axis=1)
+        is_aside &= (counts != np.median(counts)) & (
+            (counts == 1) | (grid.field_counts != np.median(grid.field_counts))
+        )
     # Only the first cell is tested in bulk; the few rows that it singles out are looked at whole.
     for index in np.flatnonzero(first.str.fullmatch(RULE) | first.isin([name for name in names if name][:1])):
         row = grid.row(int(index))
@@ -94,7 +99,8 @@ def _data_rows(grid: Grid, names: list[str], value_columns: NDArray[np.bool_], r
     head = Head.of(grid, reading)
     misfits, fits = head.words[:, value_columns].sum(axis=1), head.values[:, value_columns].sum(axis=1)
     is_title = (fits == 0) & (head.grid.filled.sum(axis=1) == 1) & (not any(names))
-    start = int(((misfits > fits) | is_title).argmin())
+    is_unitless = [set(head.grid.row(index)) <= {"", "-", "–"} for index in range(len(head.grid))]
+    start = int(((misfits > fits) | is_title | is_unitless).argmin())
     _skip(grid[:start], "as units or other text above the data", reading)
     grid = grid[start:]
 
@@ -108,23 +114,23 @@ def _end_of_data(grid: Grid, value_columns: NDArray[np.bool_], reading: Reading)
     if top >= len(grid):
         return len(grid)
     foot = Head.of(grid[top:], reading)
+    usual_count = np.median(grid.filled[:top].sum(axis=1))
     end = len(grid)
     for index in reversed(range(len(foot.grid))):
         cells = [cell for cell in foot.grid.row(index) if cell]
-        line = top + index
-        set_apart = (
-            grid.lines[line] - grid.lines[top - 1] > index + 1
-            or grid.field_counts[line] < grid.field_counts[0]
-        )
+        row = top + index
+        after_gap = grid.lines[row] - grid.lines[top - 1] > index + 1
+        set_apart = after_gap or grid.field_counts[row] != grid.field_counts[0]
         misfits, fits = foot.words[index, value_columns].sum(), foot.values[index, value_columns].sum()
-        is_remark = foot.words[index].any() and not fits and (misfits or set_apart)
-        is_prose = not is_value(cells[0]) and misfits > fits
+        # A full row of words that follows the data closely is a failed measurement, not a remark.
+        is_prose = misfits > fits and not is_value(cells[0]) and (set_apart or len(cells) < usual_count)
+        is_remark = set_apart and not fits and foot.words[index].any()
         # "Max" or "Mean" may be a category, and then it occurs higher up too.
         label = int(foot.grid.filled[index].argmax())
         is_total = SUMMARY.fullmatch(cells[0]) and (grid.column(label) == cells[0]).sum() == 1
         if not (is_remark or is_prose or is_total):
             break
-        end = line
+        end = row
     return end
 
 
@@ -141,16 +147,12 @@ def _check_fields(grid: Grid, fields: int, reading: Reading) -> None:
         )
     if too_short.any():
         places = listed([reading.place(line) for line in grid.lines[too_short]])
-        reading.notes.append(
-            f"There are fewer than {fields} fields on {places}; the last ones count as missing."
-        )
+        reading.notes.append(f"There are fewer than {fields} fields on {places}; the last ones count as missing.")
 
 
 def _skip(rows: Grid, why: str, reading: Reading) -> None:
     if len(rows):
-        shown = [
-            f"{reading.place(line)} ({_shown(rows, index)})" for index, line in enumerate(rows.lines[:3])
-        ]
+        shown = [f"{reading.place(line)} ({_shown(rows, index)})" for index, line in enumerate(rows.lines[:3])]
         reading.notes.append(f"Skipped {why}: {listed(shown + [''] * (len(rows) - len(shown)), 3)}.")
 
 

@@ -61,7 +61,7 @@ def read_matlab(data: bytes, reading: Reading) -> pd.DataFrame:
 
 
 def _choices(shapes: dict[str, tuple[int, int]]) -> dict[str, list[str]]:
-    """Each matrix alone and, as inputs and target are often saved apart, those that share a vector's length."""
+    """Each matrix alone, and those that share a vector's length: inputs and target are often apart."""
     choices = {name: [name] for name in shapes}
     vectors_last = sorted(shapes, key=lambda name: min(shapes[name]) == 1)
     for length in sorted({max(shape) for shape in shapes.values() if min(shape) == 1}):

@@ -28,6 +28,4 @@ def point_out_codes(frame: pd.DataFrame, reading: Reading) -> tuple[str, ...]:
 
 def _stands_apart(code: float, column: "pd.Series[float]") -> bool:
     others = column[column != code].dropna().unique()
-    return bool(
-        len(others) > 2 and (code < 0 <= others.min() or np.abs(others - code).min() > np.ptp(others))
-    )
+    return bool(len(others) > 2 and (code < 0 <= others.min() or np.abs(others - code).min() > np.ptp(others)))

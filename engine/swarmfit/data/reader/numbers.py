@@ -45,9 +45,7 @@ def plain_numbers(cells: Texts) -> "pd.Series[float] | None":
     if (np.isfinite(values) != (cells != "")).any():
         return None
     has_point = head.str.contains(".", regex=False)
-    sure = (has_point & ~head.str.fullmatch(EITHER_NUMBER)).any() or not cells.str.contains(
-        ".", regex=False
-    ).any()
+    sure = (has_point & ~head.str.fullmatch(EITHER_NUMBER)).any() or not cells.str.contains(".", regex=False).any()
     return values if sure else None
 
 
@@ -66,14 +64,10 @@ def find_numerals(cells: Texts) -> Numerals:
         cells = cells.where(is_number, rest)
         cells = cells[cells.str.fullmatch(NUMBER)]
     point, comma = cells.str.fullmatch(POINT_NUMBER), cells.str.fullmatch(COMMA_NUMBER)
-    return Numerals(
-        cells, {".": cells[~comma], ",": cells[~point]}, cells[cells.str.fullmatch(EITHER_NUMBER)], unit
-    )
+    return Numerals(cells, {".": cells[~comma], ",": cells[~point]}, cells[cells.str.fullmatch(EITHER_NUMBER)], unit)
 
 
-def parse_numerals(
-    columns: dict[str, Numerals], plain_points: int, reading: Reading
-) -> "dict[str, pd.Series[float]]":
+def parse_numerals(columns: dict[str, Numerals], plain_points: int, reading: Reading) -> "dict[str, pd.Series[float]]":
     """Values such as 1,234 follow the option, or else their column, or else the other columns."""
     own = {name: _own_mark(numerals) for name, numerals in columns.items()}
     votes = Counter(mark for mark in [*own.values(), *["."] * plain_points] if mark)
@@ -108,9 +102,7 @@ def _guess_mark(name: str, either: Texts, common: str | None, reading: Reading) 
         readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
         raise InputError(f"{doubt} could be {readings}. Set decimal to '.' or ','.")
     taken = text.replace(OTHER_MARK[mark], "").replace(mark, ".")
-    reading.notes.append(
-        f"{doubt} was read as {taken}. If that is wrong, set decimal to {OTHER_MARK[mark]!r}."
-    )
+    reading.notes.append(f"{doubt} was read as {taken}. If that is wrong, set decimal to {OTHER_MARK[mark]!r}.")
     return mark
 
 

@@ -26,9 +26,7 @@ class Reading:
         self.sheets = tuple(sheets)
         sheet = default if self.asked.sheet is None else self.asked.sheet
         if sheet not in sheets:
-            raise InputError(
-                f"The file has no data under {sheet!r}. Set sheet to one of: {quoted(sheets, 20)}."
-            )
+            raise InputError(f"The file has no data under {sheet!r}. Set sheet to one of: {quoted(sheets, 20)}.")
         if self.asked.sheet is None and len(sheets) > 1:
             others = quoted([other for other in sheets if other != sheet])
             self.notes.append(f"Read {sheet!r}. The file also holds {others}; set sheet to choose.")

@@ -38,9 +38,7 @@ class Table:
     missing_codes: tuple[str, ...] = ()  # likely codes for "missing", seen but not applied
 
 
-def read_table(
-    source: str | os.PathLike[str] | bytes | BinaryIO, *, name: str | None = None, **options: Any
-) -> Table:
+def read_table(source: str | os.PathLike[str] | bytes | BinaryIO, *, name: str | None = None, **options: Any) -> Table:
     """Read a local file, or its contents. `options` are the fields of `ReadOptions`."""
     reading = Reading(ReadOptions(**options))
     data = _contents(source)
@@ -66,9 +64,7 @@ def _contents(source: str | os.PathLike[str] | bytes | BinaryIO) -> bytes:
                 source.seek(0)  # an upload is read again after each correction
             size, data = 0, source.read(MAX_BYTES + 1)
     except (OSError, ValueError) as error:
-        raise InputError(
-            f"Cannot open {str(source)!r}: {getattr(error, 'strerror', None) or error}."
-        ) from None
+        raise InputError(f"Cannot open {str(source)!r}: {getattr(error, 'strerror', None) or error}.") from None
     except AttributeError:
         raise InputError(f"Give a path, bytes or an open file, not {type(source).__name__}.") from None
     if not isinstance(data, bytes):

@@ -10,29 +10,33 @@ from itertools import islice
 from swarmfit.errors import InputError
 
 from .grid import Grid
+from .limits import MAX_COLUMNS, check_extent, check_shape
 from .options import WHITESPACE
 from .reading import Reading
-from .spellings import is_value
+from .spellings import is_value, tidy
 
 # A short, mostly numeric file fits dozens of code pages; naming the likely ones makes the choice a sound one.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
+# GB2312 is the everyday part of GBK. The whole of GBK would also claim "°C" as Windows-1252 writes it.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb2312", "cp1252"]
 # In order of preference. Spaces also occur inside cells, so they must fit clearly better to win.
 SEPARATOR_WEIGHTS = {"\t": 1.0, ";": 1.0, "|": 1.0, ",": 1.0, "，": 1.0, WHITESPACE: 0.8}
 SAMPLE_LINES = 200
 SAMPLE_CHARACTERS = 200_000
+NOT_TEXT = "The file is not a text table, or it needs another encoding."
 WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 
 def read_text(data: bytes, reading: Reading) -> Grid:
-    text = _decode(data, reading).lstrip("\ufeff")
-    if "\0" in text:
-        raise InputError("The file is not a text table, or it needs another encoding.")
+    text = tidy(_decode(data, reading).lstrip("\ufeff"))
+    if re.search(r"[\x01-\x08]|\0[^\0]\0[^\0]\0", text[:SAMPLE_CHARACTERS]):
+        raise InputError(NOT_TEXT)
     if re.match(r'\s*(<[?!]|<html|<table|\{\s*"|\[\s*[\[{])', text, re.IGNORECASE):
         raise InputError("The file holds HTML, XML or JSON. Save the table as CSV or xlsx.")
+    check_shape(text.count("\n") // 3, 1)  # a quick first check, which allows for blank lines
     separator = reading.asked.separator
     if hint := re.match(r'"?sep=([^"\r\n])"?(?=[\r\n])', text):  # Excel's way to name the separator
         separator, text = separator or hint[1], text[hint.end() :]
-    lines = _lines(text[: max(SAMPLE_CHARACTERS, text.find("\n"))])
+    lines = _lines(text[:SAMPLE_CHARACTERS])
     sample = list(islice((line for line in lines if line.strip() and line[:2] != "# "), SAMPLE_LINES))
     separator = separator or _find_separator(sample)
     reading.used["separator"] = separator
@@ -54,7 +58,7 @@ def _decode(data: bytes, reading: Reading) -> str:
             raise InputError(f"The file is not {encoding} text. Set another encoding.") from None
     match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
     if match is None:
-        raise InputError("The file is not a text table, or it needs another encoding.")
+        raise InputError(NOT_TEXT)
     reading.used["encoding"] = encoding = match.encoding.replace("_", "-")
     if not encoding.startswith("utf"):
         reading.notes.append(f"The text was read as {encoding}. If names look wrong, set encoding.")
@@ -73,13 +77,15 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 
 
 def _numbered_rows(lines: Iterable[str], separator: str, reading: Reading) -> Iterator[tuple[int, list[str]]]:
-    """Each row with the line it starts on. A stray quote would swallow the rows below it, so it is refused."""
+    """Each row with the line it starts on. A stray quote is refused, as it would swallow rows."""
     pending: list[str] = []
     number = 1
     wrapped = []
 
     def tracked() -> Iterator[str]:
         for line in lines:
+            if len(line) > SAMPLE_CHARACTERS and separator != WHITESPACE:
+                check_extent(1, line.count(separator), reading.asked.transpose)
             pending.append(line)
             yield line
 
@@ -89,6 +95,8 @@ def _numbered_rows(lines: Iterable[str], separator: str, reading: Reading) -> It
                 if sum(line.count('"') for line in pending) % 2:
                     raise csv.Error
                 wrapped.append(number)
+            if len(row) > MAX_COLUMNS:
+                check_extent(1, len(row), reading.asked.transpose)
             if row:
                 yield number, row
             number += len(pending)
@@ -106,9 +114,7 @@ def _find_separator(sample: list[str]) -> str:
         spaced = " " in cells[0] and all(" " in cell for cell in cells[1:])
         if not spaced and not is_value(cells[0]):
             return "\t"
-    return max(
-        SEPARATOR_WEIGHTS, key=lambda separator: SEPARATOR_WEIGHTS[separator] * _fit(sample, separator)
-    )
+    return max(SEPARATOR_WEIGHTS, key=lambda separator: SEPARATOR_WEIGHTS[separator] * _fit(sample, separator))
 
 
 def _fit(sample: list[str], separator: str) -> float:

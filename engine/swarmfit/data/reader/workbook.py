@@ -5,6 +5,7 @@ import re
 import zipfile
 from functools import reduce
 from itertools import islice
+from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
@@ -13,7 +14,7 @@ from swarmfit.errors import InputError
 from .grid import Grid
 from .limits import check_extent, check_unpacked
 from .reading import Reading
-from .spellings import is_value
+from .spellings import is_value, tidy
 
 FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d+)"[^>/]*>')
 
@@ -33,10 +34,24 @@ def read_workbook(data: bytes, reading: Reading) -> Grid:
     if not promise:
         raise InputError("Every sheet of the workbook is empty.")
     name = reading.choose_sheet(list(promise), default=max(promise, key=promise.__getitem__))
-    rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-        skip_empty_area=False, preserve_errors=True
-    )
+    can_merge = b"opendocument.spreadsheet" not in data[:200]  # calamine does not list the merges of ods
+    sheet = book.get_sheet_by_name(name, load_merged_cells=can_merge)
+    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    if can_merge:
+        _fill_merged(rows, sheet, reading)
     return Grid.from_rows(enumerate((list(map(_text, row)) for row in rows), 1), reading.asked.transpose)
+
+
+def _fill_merged(rows: list[list[Any]], sheet: CalamineSheet, reading: Reading) -> None:
+    """A value merged down over several rows, such as the name of a mix, holds for each of them."""
+    tops = []
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+        if top < min(bottom, len(rows)) and left < len(rows[top]) and rows[top][left] != "":
+            tops.append(top + 1)
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
+    if tops:
+        reading.notes.append(f"Cells merged over rows were repeated in each, first at row {min(tops)}.")
 
 
 def _check_archive(data: bytes, reading: Reading) -> None:
@@ -44,9 +59,7 @@ def _check_archive(data: bytes, reading: Reading) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_unpacked(sum(member.file_size for member in archive.infolist()))
         if not any(name.startswith("xl/") or name == "content.xml" for name in archive.namelist()):
-            raise InputError(
-                "The file is a zip archive or a document, not a workbook. Give the table itself."
-            )
+            raise InputError("The file is a zip archive or a document, not a workbook. Give the table itself.")
         for member in archive.infolist():
             rows = columns = 0
             with archive.open(member) as stream:
@@ -72,4 +85,4 @@ def _text(cell: object) -> str:
         text = repr(cell).removesuffix(".0")
         # A fourth decimal keeps a stored 1.234 from ever being taken for 1234.
         return text + "0" if text[-4:-3] == "." and "e" not in text else text
-    return cell.value if isinstance(cell, CellError) else str(cell)
+    return cell.value if isinstance(cell, CellError) else tidy(str(cell))
