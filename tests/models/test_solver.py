@@ -16,7 +16,7 @@ from swarmfit.models.warps import BoxCox, bend
 RANDOM = np.random.default_rng(0)
 X, NEW = RANDOM.normal(size=(61, 3)), RANDOM.normal(size=(300, 3))
 Y = np.sin(X[:, 0]) + X[:, 1] ** 2 + 0.1 * RANDOM.normal(size=61)
-ROWS = Rows.of(X, Y)
+ROWS = Rows(X, Y)
 RICH = Form(
     3,
     ("rbf", "matern32"),
@@ -84,7 +84,7 @@ def test_lssvm_solves_the_bordered_system():
 )
 def test_fold_residuals_match_refitting(form, splitter):
     folds = list(splitter.split(X, groups=np.arange(61) % 7 if isinstance(splitter, GroupKFold) else None))
-    vector, rows = some_vector(form), Rows(X, Y, 1.0 + np.arange(61) % 3)
+    vector, rows = some_vector(form), ROWS
     refitted = [
         Y[held] - form.observed(vector, Posterior(form, vector, rows.take(training)).predict(X[held])[0])
         for training, held in folds
@@ -99,7 +99,7 @@ def test_fold_residuals_match_refitting(form, splitter):
     ids=[*KERNELS, "one length", "rich"],
 )
 def test_gradient_matches_finite_differences(form):
-    vector, rows = some_vector(form), Rows(X[:50], Y[:50], 1.0 + np.arange(50) % 3)
+    vector, rows = some_vector(form), Rows(X[:50], Y[:50])
     slope = likelihood_slope(form, vector, rows)
 
     def likelihood(point):

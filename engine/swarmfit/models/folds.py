@@ -15,7 +15,7 @@ class CrossValidation:
 
     def __init__(self, rows: Rows, folds: Folds) -> None:
         held_out = np.concatenate([validation for _, validation in folds])
-        self.y = rows.y[held_out]
+        self.y: Floats = rows.y[held_out]
         self.sizes = [len(validation) for _, validation in folds]
         is_partition = np.array_equal(np.sort(held_out), np.arange(len(rows))) and all(
             len(training) + len(validation) == len(rows) for training, validation in folds
@@ -26,7 +26,8 @@ class CrossValidation:
 
     def residuals(self, form: Form, vector: Floats) -> Floats:
         """Actual less predicted for the held-out rows, fold after fold."""
-        return self.y - form.observed(vector, form.latent(vector, self.y) - self._latent(form, vector))
+        predicted = form.observed(vector, form.latent(vector, self.y) - self._latent(form, vector))
+        return self.y - predicted
 
     def _latent(self, form: Form, vector: Floats) -> Floats:
         if self.folds is None and max(self.sizes) == 1:

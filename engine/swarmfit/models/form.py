@@ -31,21 +31,16 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Scaled training rows. `noise` multiplies each row's noise variance, which down-weights it."""
+    """Scaled inputs, and the scaled target."""
 
     x: Floats
     y: Floats
-    noise: Floats
-
-    @classmethod
-    def of(cls, x: Floats, y: Floats) -> "Rows":
-        return cls(x, y, np.ones(len(y)))
 
     def __len__(self) -> int:
         return len(self.y)
 
     def take(self, rows: Indices) -> "Rows":
-        return Rows(self.x[rows], self.y[rows], self.noise[rows])
+        return Rows(self.x[rows], self.y[rows])
 
 
 @dataclass(frozen=True)
@@ -124,7 +119,7 @@ class Form:
     def noisy_covariance(self, vector: Floats, rows: Rows) -> Floats:
         """H, for the training rows."""
         matrix = self.covariance(vector, rows.x, rows.x)
-        matrix[np.diag_indices(len(rows))] += self.value(vector, "noise") * rows.noise
+        matrix[np.diag_indices(len(rows))] += self.value(vector, "noise")
         return matrix
 
     def prior_variance(self, vector: Floats, x: Floats) -> Floats:

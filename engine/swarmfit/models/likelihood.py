@@ -31,7 +31,7 @@ def likelihood_slope(form: Form, vector: Floats, rows: Rows) -> Slope:
     bent = form.bent(vector, rows.x)
     terms = [_Term(form, vector, term, bent) for term in range(len(form.kernels))]
     linear = rows.x * np.sqrt(form.value(vector, "trend") / form.inputs)
-    noise = form.value(vector, "noise") * rows.noise
+    noise = form.value(vector, "noise")
 
     matrix = blas.dsyrk(1.0, linear, lower=True) if form.trend else np.zeros((len(rows),) * 2, order="F")
     for term in terms:
@@ -49,7 +49,7 @@ def likelihood_slope(form: Form, vector: Floats, rows: Rows) -> Slope:
         traces[place] = np.sum(linear * _times(inverse, linear))
         moves[:, place] = linear @ (linear.T @ weights)
     for place in form.places("noise"):
-        traces[place], moves[:, place] = inverse.diagonal() @ noise, noise * weights
+        traces[place], moves[:, place] = noise * inverse.trace(), noise * weights
     traces, moves = LN10 * traces, LN10 * moves
     gradient = 0.5 * (traces - weights @ moves / solution.scale)
 
@@ -82,7 +82,7 @@ class _Term:
         form, ones = self.form, np.ones((len(a), 1))
         weighted = inverse * self.values
         (signal,) = form.places("signal", self.term)
-        traces[signal], moves[:, signal] = self.signal * _times(weighted, ones).sum(), self.signal * (self.values @ a)
+        traces[signal], moves[:, signal] = (self.signal * _times(weighted, ones).sum(), self.signal * (self.values @ a))
         for place in form.places("shape", self.term):
             change = self.signal * self.kernel.shape_slopes(exponents(self.z, self.z), self.shape)
             traces[place], moves[:, place] = _times(inverse * change, ones).sum(), change @ a

@@ -19,7 +19,7 @@ def cholesky(matrix: Floats, *, overwrite: bool = False) -> Floats:
     factor, failure = lapack.dpotrf(matrix, lower=True, clean=False, overwrite_a=overwrite)
     if failure:
         raise np.linalg.LinAlgError("the kernel matrix is not positive definite")
-    return factor
+    return np.asarray(factor)
 
 
 class Solution:

@@ -1,0 +1,1 @@
+"""Optimisers. They see a box of numbers and know nothing of regression."""

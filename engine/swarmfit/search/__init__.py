@@ -1,0 +1,1 @@
+"""Search spaces, objectives, the one search loop and its workers."""

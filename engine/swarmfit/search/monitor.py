@@ -1,0 +1,38 @@
+"""How long work tells its caller where it stands, and learns that it should stop."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+
+class Progress(NamedTuple):
+    stage: str
+    fraction: float  # of the whole fit
+    # While a search runs: the candidates proposed so far, and the best fitness among them.
+    best: tuple[int, float] | None = None
+
+
+@dataclass(frozen=True)
+class Monitor:
+    listener: Callable[[Progress], None] = lambda progress: None
+    cancelled: Callable[[], bool] = lambda: False
+    name: str = ""
+    start: float = 0.0
+    end: float = 1.0
+    draws_curve: bool = False
+
+    def stage(self, name: str, start: float, end: float, *, draws_curve: bool = False) -> "Monitor":
+        """Announce a part of the work, and return a monitor whose 0 to 1 covers that part."""
+        part = replace(self, name=name, start=self._overall(start), end=self._overall(end), draws_curve=draws_curve)
+        part.advance(0.0)
+        return part
+
+    def advance(self, fraction: float, best: tuple[int, float] | None = None) -> None:
+        self.listener(Progress(self.name, self._overall(fraction), best if self.draws_curve else None))
+
+    def silent(self) -> "Monitor":
+        """For inner work, which should stop with the rest but report nothing."""
+        return Monitor(cancelled=self.cancelled)
+
+    def _overall(self, fraction: float) -> float:
+        return self.start + fraction * (self.end - self.start)

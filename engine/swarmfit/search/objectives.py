@@ -1,0 +1,83 @@
+"""What a search minimises: a cross-validated error, or the likelihood."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from swarmfit.arrays import Floats, Folds
+from swarmfit.models.folds import CrossValidation
+from swarmfit.models.form import Rows
+from swarmfit.models.solver import Posterior
+from swarmfit.search.cost import validation_seconds
+from swarmfit.search.space import Space
+
+# Huber's loss turns from square to linear at this many standard deviations of the target.
+HUBER_KNEE = 0.25
+
+
+class Objective(Protocol):
+    """A fixed function of a point, and roughly how long one value takes."""
+
+    @property
+    def seconds(self) -> float: ...
+
+    def __call__(self, point: Floats, /) -> float: ...
+
+
+class Fitness(NamedTuple):
+    label: str
+    # The loss of each residual, given the target's standard deviation. None for the likelihood.
+    loss: Callable[[Floats, float], Floats] | None
+    root: bool = False
+
+
+def _huber(residuals: Floats, spread: float) -> Floats:
+    inside = np.minimum(np.abs(residuals), HUBER_KNEE * spread)
+    loss: Floats = inside * (np.abs(residuals) - inside / 2)
+    return loss
+
+
+FITNESSES = {
+    "mse": Fitness("Mean squared error", lambda residuals, _: residuals**2),
+    "rmse": Fitness("RMSE", lambda residuals, _: residuals**2, root=True),
+    "mae": Fitness("Mean absolute error", lambda residuals, _: np.abs(residuals)),
+    "huber": Fitness("Huber loss", _huber),
+    "nlml": Fitness("Negative log likelihood", None),
+}
+
+
+class ValidationError:
+    """The mean over folds of each fold's error, in the target's units. Leave-one-out pools its rows."""
+
+    def __init__(self, space: Space, rows: Rows, folds: Folds, fitness: str, unit: float) -> None:
+        self.space, self.fitness, self.unit = space, fitness, unit
+        self.validation = CrossValidation(rows, folds)
+        sizes = self.validation.sizes if len(folds) <= 10 else [sum(self.validation.sizes)]
+        self.sizes, self.starts = np.array(sizes), np.cumsum([0, *sizes[:-1]])
+        self.spread = float(rows.y.std()) * unit
+        self.seconds = validation_seconds(len(rows))
+
+    def __call__(self, point: Floats) -> float:
+        _, loss, root = FITNESSES[self.fitness]
+        assert loss is not None
+        residuals = self.validation.residuals(self.space.form, self.space.vector(point))
+        by_fold = np.add.reduceat(loss(residuals * self.unit, self.spread), self.starts) / self.sizes
+        return float(np.mean(np.sqrt(by_fold) if root else by_fold))
+
+
+class Likelihood:
+    """The negative log marginal likelihood of the scaled target, at the best overall scale."""
+
+    def __init__(self, space: Space, rows: Rows) -> None:
+        self.space, self.rows = space, rows
+        self.seconds = 0.6 * validation_seconds(len(rows))
+
+    def __call__(self, point: Floats) -> float:
+        return Posterior(self.space.form, self.space.vector(point), self.rows).negative_log_likelihood()
+
+
+def objective_for(fitness: str, space: Space, rows: Rows, folds: Folds, unit: float) -> Objective:
+    if FITNESSES[fitness].loss is None:
+        return Likelihood(space, rows)
+    return ValidationError(space, rows, folds, fitness, unit)
