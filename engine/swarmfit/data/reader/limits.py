@@ -22,11 +22,7 @@ def check_unpacked(size: int) -> None:
 
 
 def check_shape(rows: int, columns: int) -> None:
-    sizes = {
-        "rows": (rows, MAX_ROWS),
-        "columns": (columns, MAX_COLUMNS),
-        "cells": (rows * columns, MAX_CELLS),
-    }
+    sizes = {"rows": (rows, MAX_ROWS), "columns": (columns, MAX_COLUMNS), "cells": (rows * columns, MAX_CELLS)}
     for noun, (size, limit) in sizes.items():
         if size > limit:
             raise InputError(f"The table has more than the limit of {limit:,} {noun}.")

@@ -58,9 +58,7 @@ def tidy(text: str) -> str:
     if text.isascii():
         return text
     return re.sub(
-        "[０-９．－＋％]",
-        lambda wide: unicodedata.normalize("NFKC", wide[0]),
-        unicodedata.normalize("NFC", text),
+        "[０-９．－＋％]", lambda wide: unicodedata.normalize("NFKC", wide[0]), unicodedata.normalize("NFC", text)
     )
 
 

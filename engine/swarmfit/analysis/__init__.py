@@ -1,0 +1,1 @@
+"""Metrics, bins and paired tests: arrays in, tables out."""

@@ -1,0 +1,190 @@
+"""GPR whose form is chosen from the rows: a swarm explores, Newton steps refine, and evidence blends."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import softmax
+
+from swarmfit.arrays import Floats
+from swarmfit.estimators.blend import leave_one_out_rmse
+from swarmfit.estimators.calibration import FINEST
+from swarmfit.estimators.exploring import explore, first_population
+from swarmfit.estimators.problem import Found, Member, Problem, Stage, Tuned
+from swarmfit.estimators.refining import Refiner
+from swarmfit.estimators.settings import ModelSettings
+from swarmfit.estimators.spaces import full_space, likely_box, make_form
+from swarmfit.models.form import Form, Rows
+from swarmfit.optimizers.newton import Descent
+from swarmfit.search.cost import slope_seconds, validation_seconds
+from swarmfit.search.loop import Search
+from swarmfit.search.monitor import Monitor
+from swarmfit.search.space import Space
+from swarmfit.search.workers import Workers
+
+RICH_KERNELS = ("rbf", "matern52", "matern32")
+# The rich form is tried only with this many rows for each of its parameters.
+ROWS_PER_PARAMETER = 3
+# With fewer rows than this for each input, several plain forms compete: the rows cannot rule any out.
+SMALL_TABLE = 50
+# A candidate's weight falls by a factor of e with this much less log evidence, or this much more log error.
+EVIDENCE_SOFTNESS = 5.0
+ERROR_SOFTNESS = 0.125
+# Members with less of the blend than this are not worth their cost.
+LEAST_WEIGHT = 0.05
+# Below this many rows, a calibration fold is tuned afresh: a warm start would remember its held-out rows.
+COLD_ROWS = 60
+ALL_ROWS = 10**9
+
+
+class Round(NamedTuple):
+    """The best `starts` descents take up to `steps` steps on at most `rows` rows."""
+
+    starts: int
+    steps: int
+    rows: int = ALL_ROWS
+
+
+class Candidate(NamedTuple):
+    member: Member
+    cost: float  # negative log evidence
+
+
+@dataclass(frozen=True)
+class RefinedGPR:
+    swarm_rows: int
+    rounds: tuple[Round, ...]
+    retune_steps: int
+
+    def forms(self, problem: Problem) -> list[Form]:
+        """From the plainest to the richest. Settings made by hand can leave just one."""
+        rows, inputs = problem.rows.x.shape
+        forms = [make_form(problem, ("matern52",), trend=True)]
+        if rows < SMALL_TABLE * inputs:
+            forms[:0] = [
+                make_form(problem, ("matern52",), trend=True, per_input=inputs == 1),
+                make_form(problem, ("matern52",)),
+            ]
+        rich = make_form(problem, RICH_KERNELS, trend=True, warp_inputs=True, transform="boxcox")
+        if rows < ROWS_PER_PARAMETER * len(rich.slots):
+            rich = make_form(problem, ("matern52",), trend=True, warp_inputs=True, transform="boxcox")
+        if rows >= len(rich.slots):
+            forms.append(rich)
+        return list(dict.fromkeys(forms))
+
+    def space(self, problem: Problem) -> Space:
+        return full_space(self.forms(problem)[-1], problem)
+
+    def tune(self, problem: Problem, workers: Workers, monitor: Monitor) -> Tuned:
+        space = self.space(problem)
+        first = first_population(problem, *likely_box(space))
+        watch = monitor.stage("Searching", 0, 0.1, draws_curve=True)
+        search = explore(problem.subset(self.swarm_rows), space, first, workers, watch)
+        tuned = self.refine(problem, distinct_best(search, space, self.rounds[0].starts), workers, monitor)
+        stages = (
+            Stage("First population", Member(space.form, first[search.fitness[: len(first)].argmin()])),
+            Stage("After the search", Member(space.form, search.best_point)),
+        )
+        evaluations = tuned.evaluations + search.computed
+        return replace(tuned, search=search, searched=space.dimensions, stages=stages, evaluations=evaluations)
+
+    def refine(self, problem: Problem, starts: list[Floats], workers: Workers, monitor: Monitor) -> Tuned:
+        """Race these starts on the richest form, fit each plainer one from the usual starts, and blend."""
+        *plainer, richest = self.forms(problem)
+        candidates, evaluations = self._race(problem, richest, starts, workers, monitor.stage("Refining", 0.1, 0.9))
+        for form in [] if monitor.cancelled() and candidates else plainer:
+            starts = Refiner(full_space(form, problem), problem.rows).usual_starts()
+            more, spent = self._race(problem, form, starts, workers, monitor.stage("Trying plainer forms", 0.9, 0.9))
+            candidates, evaluations = candidates + more[:1], evaluations + spent
+        members = weigh(candidates, problem.rows)
+        found = tuple(map(Found, full_space(members[0].form, problem).dimensions, members[0].vector))
+        return Tuned(members, found, evaluations)
+
+    def _race(
+        self, problem: Problem, form: Form, starts: list[Floats], workers: Workers, monitor: Monitor
+    ) -> tuple[list[Candidate], int]:
+        space, states, evaluations, rows = (full_space(form, problem), [Descent(start) for start in starts], 0, 0)
+        for number, (keep, steps, most_rows) in enumerate(self.rounds):
+            refiner = Refiner(space, problem.subset(most_rows).rows)
+            states = states[: 1 if monitor.cancelled() else keep]
+            if len(refiner.rows) != rows:
+                states, rows = [Descent(state.point) for state in states], len(refiner.rows)
+            evaluations -= sum(state.evaluations for state in states)
+            part = monitor.stage(monitor.name, number / len(self.rounds), (number + 1) / len(self.rounds))
+            states = refiner.race(states, steps, workers, part)
+            evaluations += sum(state.evaluations for state in states)
+            states = _without_twins(states)
+        return [Candidate(Member(form, state.point), refiner.cost(state)) for state in states], evaluations
+
+    def retune(self, tuned: Tuned, problem: Problem) -> Tuned:
+        if len(problem.rows) < COLD_ROWS:
+            return self.tune(problem, Workers(), Monitor())
+        members, evaluations = [], 0
+        for member in tuned.members:
+            refiner = Refiner(full_space(member.form, problem), problem.rows)
+            state = (
+                refiner.advance(Descent(member.vector), self.retune_steps)
+                if self.retune_steps
+                else Descent(member.vector)
+            )
+            members.append(replace(member, vector=state.point))
+            evaluations += state.evaluations
+        return Tuned(tuple(members), evaluations=evaluations)
+
+    def seconds(self, settings: ModelSettings, rows: int, inputs: int) -> tuple[float, float]:
+        kernels = len(settings.kernels or RICH_KERNELS)
+        tune = settings.budget * kernels * validation_seconds(min(rows, self.swarm_rows))
+        for starts, steps, most_rows in self.rounds:
+            tune += starts * min(steps, 12) * slope_seconds(min(rows, most_rows), kernels)
+        members = self.rounds[-1].starts
+        return tune, tune if rows < COLD_ROWS else members * (self.retune_steps + 1) * slope_seconds(
+            int(0.8 * rows), kernels
+        )
+
+
+def distinct_best(search: Search, space: Space, count: int) -> list[Floats]:
+    """The best points tried that lie well apart. The last has almost no noise, a basin that is easily missed."""
+    low, high = likely_box(space)
+    chosen: list[Floats] = []
+    for point in search.points[np.argsort(search.fitness, kind="stable")]:
+        gaps = [np.sqrt(np.mean(((point - other) / np.maximum(high - low, 1e-9)) ** 2)) for other in chosen]
+        if len(chosen) < count and min(gaps, default=np.inf) > 0.3:
+            chosen.append(point.copy())
+    if len(chosen) > 1:
+        chosen[-1][space.form.places("noise")] = low[space.form.places("noise")]
+    return chosen
+
+
+def weigh(candidates: list[Candidate], rows: Rows) -> tuple[Member, ...]:
+    """Half of each weight follows the evidence, and half the leave-one-out error: each alone can be misled.
+
+    Both are softened, since near-equal optima predict better together than any does alone.
+    """
+    members = [candidate.member for candidate in candidates]
+    if len(members) == 1:
+        return tuple(members)
+    costs, sizes = (
+        np.array([candidate.cost for candidate in candidates]),
+        np.array([len(member.vector) for member in members]),
+    )
+    # The rows that are left out also tuned the parameters, so each parameter is charged for.
+    errors = np.log([max(leave_one_out_rmse(member, rows), FINEST) for member in members]) + sizes / len(rows)
+    siblings = [sum(other.form == member.form for other in members) for member in members]
+    weights = (
+        softmax(-costs / EVIDENCE_SOFTNESS - np.log(siblings)) + softmax(-errors / ERROR_SOFTNESS - np.log(siblings))
+    ) / 2
+    order = np.argsort(-weights, kind="stable")[: np.sum(weights >= LEAST_WEIGHT)]
+    return tuple(replace(members[i], weight=weights[i] / weights[order].sum()) for i in order)
+
+
+def _without_twins(states: list[Descent]) -> list[Descent]:
+    """Of descents that have met, keep the first; of those that failed, none."""
+    kept: list[Descent] = []
+    for state in states:
+        if np.isfinite(state.value) and all(np.abs(state.point - other.point).max() > 0.15 for other in kept):
+            kept.append(state)
+    return kept
+
+
+ACCURATE_GPR = RefinedGPR(256, (Round(10, 12, 400), Round(6, 6), Round(4, 25)), retune_steps=3)
+FAST_GPR = RefinedGPR(128, (Round(2, 15, 300), Round(1, 8)), retune_steps=1)

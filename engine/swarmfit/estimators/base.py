@@ -1,0 +1,152 @@
+"""The scikit-learn face of both models."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from swarmfit.arrays import Floats
+from swarmfit.data.encoding import Encoding
+from swarmfit.data.scaling import ScalingKind
+from swarmfit.data.splits import Scheme
+from swarmfit.errors import InputError
+from swarmfit.estimators.distribution import Distribution
+from swarmfit.estimators.fitting import FEWEST_ROWS, Training, fit
+from swarmfit.estimators.report import level_statement, notes, report
+from swarmfit.estimators.settings import Model, ModelSettings, Preset, Transform
+from swarmfit.search.monitor import Monitor
+from swarmfit.search.workers import Workers
+from swarmfit.words import count, listing
+
+Table = pd.DataFrame | ArrayLike
+
+
+class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
+    """Parameters left at None follow the preset. docs/library.md describes each of them."""
+
+    model: ClassVar[Model]
+
+    def __init__(
+        self,
+        preset: Preset = "accurate",
+        *,
+        kernel: str | None = None,
+        per_input: bool | None = None,
+        warp_inputs: bool | None = None,
+        target_transform: Transform | None = None,
+        trend: bool | None = None,
+        outliers: bool | None = None,
+        scaling: ScalingKind = "standard",
+        limits: tuple[float | None, float | None] | None = None,
+        optimizer: str | None = None,
+        optimizer_settings: Mapping[str, float] | None = None,
+        population: int | None = None,
+        generations: int | None = None,
+        fitness: str | None = None,
+        folds: int | Literal["loo"] = 5,
+        bounds: Mapping[str, tuple[float, float]] | None = None,
+        categories: Sequence[str] | None = None,
+        validation: Literal["random", "time"] = "random",
+        random_state: int | np.random.RandomState | None = 0,
+        n_jobs: int | None = -1,
+    ) -> None:
+        self.preset = preset
+        self.kernel = kernel
+        self.per_input = per_input
+        self.warp_inputs = warp_inputs
+        self.target_transform = target_transform
+        self.trend = trend
+        self.outliers = outliers
+        self.scaling = scaling
+        self.limits = limits
+        self.optimizer = optimizer
+        self.optimizer_settings = optimizer_settings
+        self.population = population
+        self.generations = generations
+        self.fitness = fitness
+        self.folds = folds
+        self.bounds = bounds
+        self.categories = categories
+        self.validation = validation
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Table, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Rows that share a value of `groups` are held out together, so intervals are for new groups."""
+        given = {name: value for name, value in self.get_params().items() if value is not None}
+        settings = ModelSettings.checked(
+            {"model": self.model} | {name: given[name] for name in given if name in ModelSettings.model_fields}
+        )
+        frame, target, known = self._training_table(X, y)
+        encoding = Encoding.fit(frame[known], self.categories or ())
+        if unknown := {key.partition(":")[2] for key in settings.bounds} - {"", *encoding.labels}:
+            raise InputError(f"The bounds name {listing(unknown)}, but the inputs are {listing(encoding.labels)}.")
+        x = encoding.apply(frame[known])
+        scheme = self._scheme(x, None if groups is None else np.asarray(groups), known)
+        training = Training(x, target[known], tuple(encoding.labels), np.flatnonzero(known) + 1, scheme, self._seed())
+        with Workers(self.n_jobs) as workers:
+            fitted = fit(training, settings, workers, Monitor())
+            self.report_ = report(fitted, training, settings)
+        self.encoding_, self.predictor_, self.n_evaluations_ = encoding, fitted.predictor, fitted.evaluations
+        self.hyperparameters_ = self.report_.hyperparameters
+        self.notes_ = encoding.notes(frame) + notes(fitted, training)
+        if not known.all():
+            self.notes_.append(f"{count(np.sum(~known), 'row')} had no target, and played no part.")
+        return self
+
+    def predict(self, X: Table, return_std: bool = False) -> Floats | tuple[Floats, Floats]:
+        """The mean of each new observation, and on request its standard deviation, noise included."""
+        distribution = self.predict_distribution(X)
+        return (distribution.mean, distribution.std) if return_std else distribution.mean
+
+    def predict_interval(self, X: Table, level: float = 0.95) -> Floats:
+        """The lower and upper ends, shape (rows, 2), of intervals that should hold `level` of new observations."""
+        intervals = self.predict_distribution(X).interval(level)
+        if statement := level_statement(self.predictor_.calibration.rows, level):
+            warnings.warn(statement, stacklevel=2)
+        return intervals
+
+    def predict_distribution(self, X: Table) -> Distribution:
+        """Everything predicted of each row: `mean`, `std`, `quantiles`, `interval` and `cdf`."""
+        check_is_fitted(self)
+        names = [column.name for column in self.encoding_.columns]
+        if isinstance(X, pd.DataFrame):
+            frame = validate_data(self, X, reset=False, skip_check_array=True).set_axis(names, axis=1)
+        else:
+            frame = pd.DataFrame(validate_data(self, X, reset=False, dtype=np.float64), columns=names)
+        for note in self.encoding_.notes(frame):
+            warnings.warn(note, stacklevel=3)
+        return self.predictor_.predict(self.encoding_.apply(frame))
+
+    def _training_table(self, X: Table, y: ArrayLike) -> tuple[pd.DataFrame, Floats, Any]:
+        """An array must be all numbers. A DataFrame may hold text, dates and gaps, and rows with no target."""
+        if isinstance(X, pd.DataFrame) and X.shape[1]:
+            frame, y = validate_data(self, X, y, skip_check_array=True)
+            target = column_or_1d(y, dtype=np.float64, warn=True)
+            check_consistent_length(frame, target)
+            if np.isinf(target).any():
+                raise InputError(f"The target is infinite in row {np.isinf(target).argmax() + 1}.")
+            return frame.rename(columns=str), target, ~np.isnan(target)
+        x, target = validate_data(self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=FEWEST_ROWS)
+        frame = pd.DataFrame(x, columns=[f"x{j}" for j in range(x.shape[1])])
+        return frame, target.astype(np.float64), np.ones(len(x), dtype=bool)
+
+    def _scheme(self, x: Floats, groups: Any, known: Any) -> Scheme:
+        if self.validation not in ("random", "time"):
+            raise InputError(
+                f"validation is 'random' or 'time', not {self.validation!r}. For groups, pass them to fit."
+            )
+        if groups is not None:
+            check_consistent_length(groups, known)
+            return Scheme(pd.factorize(groups[known], use_na_sentinel=False)[0])
+        return Scheme(np.arange(len(x)), ordered=True) if self.validation == "time" else Scheme.at_random(x)
+
+    def _seed(self) -> int:
+        random = check_random_state(self.random_state)
+        return int(self.random_state if isinstance(self.random_state, int | np.integer) else random.randint(2**31 - 1))

@@ -1,0 +1,48 @@
+"""Tuned members conditioned on rows, and mixed into one prediction."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from swarmfit.arrays import Floats
+from swarmfit.estimators.problem import Member
+from swarmfit.models.form import Rows
+from swarmfit.models.solver import Posterior
+
+
+class Blend:
+    """It predicts in the latent units of `reference`, whatever transform each member has."""
+
+    def __init__(self, members: Sequence[Member], rows: Rows, reference: Member) -> None:
+        self.reference = reference
+        self.weights = np.array([member.weight for member in members]) / sum(member.weight for member in members)
+        self.posteriors = [condition(member, rows) for member in members]
+
+    def predict(self, x: Floats) -> tuple[Floats, Floats]:
+        """The mixture's mean and standard deviation."""
+        centres, spreads = np.empty((2, len(self.weights), len(x)))
+        for i, posterior in enumerate(self.posteriors):
+            mean, variance = posterior.predict(x)
+            scaled = posterior.form.observed(posterior.vector, mean + np.sqrt(variance) * [[-1], [0], [1]])
+            below, centres[i], above = self.reference.form.latent(self.reference.vector, scaled)
+            spreads[i] = (above - below) / 2
+        centre = self.weights @ centres
+        return centre, np.sqrt(self.weights @ (spreads**2 + (centres - centre) ** 2))
+
+
+def condition(member: Member, rows: Rows) -> Posterior:
+    """Parameters tuned on other rows can leave these singular to rounding. A little more noise mends that."""
+    vector = member.vector.copy()
+    for _ in range(12):
+        try:
+            return Posterior(member.form, vector, rows)
+        except np.linalg.LinAlgError:
+            vector[member.form.places("noise")] += 1.0
+    return Posterior(member.form, vector, rows)
+
+
+def leave_one_out_rmse(member: Member, rows: Rows) -> float:
+    """Of the scaled target."""
+    form, vector = member.form, member.vector
+    predicted = form.observed(vector, form.latent(vector, rows.y) - condition(member, rows).leave_one_out()[0])
+    return float(np.sqrt(np.mean((rows.y - predicted) ** 2)))

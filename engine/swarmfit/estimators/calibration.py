@@ -1,0 +1,85 @@
+"""Interval widths, fitted to the errors on rows that the model had not seen.
+
+The model's own standard deviation is stretched by a factor that may follow the predicted value.
+The sizes of the errors that remain give the distribution's shape, as in conformal prediction.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr, ndtri, stdtrit
+
+from swarmfit.arrays import Floats
+from swarmfit.estimators.distribution import Distribution, Shape, TargetMap
+
+# Prior standard deviations for the log of the stretch: a constant, the predicted value, its square,
+# and the log of the model's own spread. Few rows leave the model's widths in proportion.
+PRIOR = np.array([100.0, 0.25, 0.08, 0.25])
+# Nothing is claimed to be finer than this, in standard deviations of the target.
+FINEST = 1e-12
+# Past the largest error seen, sizes grow as in a t distribution with at most this many degrees of freedom.
+TAIL_FREEDOM = 8
+
+
+def rows_needed(level: float) -> int:
+    """With fewer held-out rows, even the largest error seen falls short of this level."""
+    return math.ceil(level / (1 - level) - 1e-9)
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    # The held-out predictions and log spreads, as quantiles and as a range. Beyond them the stretch is constant.
+    centres: Floats
+    log_spreads: Floats
+    coefficients: Floats
+    shape: Shape
+    rows: int
+
+    @classmethod
+    def fit(cls, actual: Floats, centre: Floats, spread: Floats) -> "Calibration":
+        """All three are latent values, for rows predicted by models that had not seen them."""
+        spread = np.maximum(spread, FINEST)
+        sizes = np.maximum(np.abs(actual - centre), FINEST) / spread
+        centres, log_spreads = (np.quantile(centre, np.linspace(0, 1, 11)), np.quantile(np.log(spread), [0, 0.5, 1]))
+        features = _features(centre, spread, centres, log_spreads)
+        coefficients, held_out_stretch = _fit_stretch(features, sizes)
+        return cls(centres, log_spreads, coefficients, _shape(sizes / held_out_stretch), len(sizes))
+
+    def apply(self, centre: Floats, spread: Floats, target: TargetMap) -> Distribution:
+        spread = np.maximum(spread, FINEST)
+        stretch = np.exp(_features(centre, spread, self.centres, self.log_spreads) @ self.coefficients)
+        return Distribution(centre, spread * stretch, self.shape, target)
+
+
+def _features(centre: Floats, spread: Floats, centres: Floats, log_spreads: Floats) -> Floats:
+    place = np.interp(centre, centres, np.linspace(-1.7, 1.7, len(centres)))
+    least, typical, most = log_spreads
+    return np.column_stack([np.ones(len(centre)), place, place**2 - 1, np.clip(np.log(spread), least, most) - typical])
+
+
+def _fit_stretch(features: Floats, sizes: Floats) -> tuple[Floats, Floats]:
+    """A log-linear model of the mean size, by Fisher scoring; and each row's stretch as if fitted without it."""
+    # One wild miss should not tilt the stretch, though it still counts in the shape.
+    sizes = np.minimum(sizes, 6.0 * np.quantile(sizes, 0.75))
+    precision = PRIOR**-2
+    covariance = np.linalg.inv(features.T @ features + np.diag(precision))
+    start = np.r_[np.log(sizes.mean()), np.zeros(len(PRIOR) - 1)]
+    coefficients = start.copy()
+    for _ in range(30):
+        excess = sizes * np.exp(-features @ coefficients) - 1.0
+        coefficients += np.clip(covariance @ (features.T @ excess - precision * (coefficients - start)), -0.3, 0.3)
+    # The constant scales every size alike, so only the slopes' share of a row's leverage counts.
+    leverage = np.sum(features @ covariance * features, axis=1) - 1.0 / len(sizes)
+    return coefficients, np.exp(features @ coefficients - np.clip(leverage * excess, -1.0, 1.0))
+
+
+def _shape(sizes: Floats) -> Shape:
+    """The i-th smallest of n sizes holds a new one with probability i / (n + 1)."""
+    count = len(sizes)
+    scores = ndtri(0.5 + 0.5 * np.arange(count + 1) / (count + 1))
+    sizes = np.r_[0.0, np.sort(sizes)]
+    tail = np.linspace(scores[-1], 8.0, 40)
+    growth = -stdtrit(min(max(count - 1, 1), TAIL_FREEDOM), ndtr(-tail))
+    scores, sizes = np.r_[scores, tail[1:]], np.r_[sizes, sizes[-1] * growth[1:] / growth[0]]
+    return Shape(scores, sizes + 1e-9 * sizes[count] * scores)  # strictly rising, so that it can be inverted

@@ -1,0 +1,194 @@
+"""Numbers in, a tuned and calibrated model out: the steps that every model and preset shares."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from swarmfit.arrays import Flags, Floats, Fold, Indices
+from swarmfit.data.scaling import Scaling
+from swarmfit.data.splits import Scheme
+from swarmfit.errors import InputError
+from swarmfit.estimators.accurate_gpr import ACCURATE_GPR, FAST_GPR
+from swarmfit.estimators.accurate_lssvm import ACCURATE_LSSVM, FAST_LSSVM
+from swarmfit.estimators.blend import Blend
+from swarmfit.estimators.calibration import Calibration
+from swarmfit.estimators.classic import Classic
+from swarmfit.estimators.distribution import Distribution, TargetMap
+from swarmfit.estimators.problem import Member, Problem, Recipe, Tuned
+from swarmfit.estimators.screening import copies, gross_outliers
+from swarmfit.estimators.settings import Model, ModelSettings, Preset
+from swarmfit.models.form import Rows
+from swarmfit.search.cost import validation_seconds
+from swarmfit.search.monitor import Monitor
+from swarmfit.search.space import Dimension
+from swarmfit.search.workers import Workers, one_blas_thread
+
+RECIPES: dict[tuple[Model, Preset], Recipe] = {
+    ("gpr", "accurate"): ACCURATE_GPR,
+    ("gpr", "fast"): FAST_GPR,
+    ("gpr", "classic"): Classic(),
+    ("lssvm", "accurate"): ACCURATE_LSSVM,
+    ("lssvm", "fast"): FAST_LSSVM,
+    ("lssvm", "classic"): Classic(),
+}
+FEWEST_ROWS = 3
+MOST_ROWS = 10_000
+CALIBRATION_FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """The training rows as numbers, in the user's units."""
+
+    x: Floats
+    y: Floats
+    names: tuple[str, ...]
+    row_numbers: Indices  # as the user counts them
+    scheme: Scheme
+    seed: int = 0
+
+    def calibration_folds(self) -> list[Fold]:
+        """The same for every model, and drawn apart from the folds that tune."""
+        return self.scheme.folds(CALIBRATION_FOLDS, self.seed + 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    """All that predicting needs."""
+
+    scaling: Scaling
+    target: TargetMap
+    rows: Rows
+    members: tuple[Member, ...]
+    calibration: Calibration
+
+    @cached_property
+    def blend(self) -> Blend:
+        return Blend(self.members, self.rows, self.members[0])
+
+    def predict(self, x: Floats) -> Distribution:
+        with one_blas_thread():
+            return self.calibration.apply(*self.blend.predict(self.scaling.apply(x)), self.target)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The factors are large, and quick to make again."""
+        return {name: value for name, value in vars(self).items() if name != "blend"}
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    predictor: Predictor
+    tuned: Tuned
+    # Training rows predicted by models tuned and fitted without them, and those predictions.
+    held_rows: Indices
+    held_out: Distribution
+    copies: Indices
+    outliers: Indices
+    evaluations: int
+    cancelled: bool
+
+
+def pose(training: Training, settings: ModelSettings, search_seed: int = 0) -> tuple[Problem, Scaling, TargetMap]:
+    """Check and scale the rows."""
+    y, (floor, ceiling) = training.y, settings.limits
+    if not FEWEST_ROWS <= len(y) <= MOST_ROWS:
+        raise InputError(f"A model needs {FEWEST_ROWS} to {MOST_ROWS:,} training rows, and there are {len(y):,}.")
+    if (floor is not None and y.min() < floor) or (ceiling is not None and y.max() > ceiling):
+        raise InputError(f"The target runs from {y.min():g} to {y.max():g}, which breaks the limits stated for it.")
+    scaling, of_target = Scaling.fit(training.x, settings.scaling), Scaling.fit(y[:, None], settings.scaling)
+    centre, unit = float(of_target.centre[0]), float(of_target.unit[0])
+    if np.isinf(unit):
+        centre, unit = float(y[0]), abs(float(y[0])) or 1.0
+    rows = Rows(scaling.apply(training.x), (y - centre) / unit)
+    problem = Problem(rows, training.scheme, settings, training.names, unit, -centre / unit, training.seed, search_seed)
+    return problem, scaling, TargetMap(centre, unit, limits=settings.limits)
+
+
+def fit(
+    training: Training,
+    settings: ModelSettings,
+    workers: Workers,
+    monitor: Monitor,
+    *,
+    search_seed: int | None = None,
+    recipe: Recipe | None = None,
+) -> Fit:
+    recipe = recipe or RECIPES[settings.model, settings.preset]
+    problem, scaling, target = pose(training, settings, training.seed if search_seed is None else search_seed)
+    repeated, outliers = _screen(problem)
+    kept = ~repeated & ~outliers
+    trusted = problem.take(np.flatnonzero(kept))
+
+    tune_seconds, retune_seconds = recipe.seconds(settings, *trusted.rows.x.shape)
+    share = tune_seconds / (tune_seconds + CALIBRATION_FOLDS * retune_seconds)
+    tuned = recipe.tune(trusted, workers, monitor.stage("Tuning", 0, 0.98 * share))
+    lead = tuned.members[0]
+    target = replace(target, transform=lead.form.transform, power=float(lead.vector[-1]))
+
+    folds = [(rows[kept[rows]], held) for rows, held in training.calibration_folds() if kept[rows].any()]
+    watch = monitor.stage("Checking the intervals", 0.98 * share, 1)
+    centre, spread, evaluations = _hold_out(recipe, tuned, problem, folds, workers, watch, retune_seconds)
+    held = np.concatenate([held for _, held in folds])
+    sound = kept[held] if kept[held].any() else np.ones(len(held), dtype=bool)
+    calibration = Calibration.fit(target.latent(training.y[held])[sound], centre[sound], spread[sound])
+    return Fit(
+        Predictor(scaling, target, trusted.rows, tuned.members, calibration),
+        tuned,
+        held,
+        calibration.apply(centre, spread, target),
+        np.flatnonzero(repeated),
+        np.flatnonzero(outliers),
+        tuned.evaluations + evaluations,
+        monitor.cancelled(),
+    )
+
+
+def searched_dimensions(training: Training, settings: ModelSettings) -> tuple[Dimension, ...]:
+    """What the optimiser would search. Nothing is fitted."""
+    return RECIPES[settings.model, settings.preset].space(pose(training, settings)[0]).dimensions
+
+
+def fit_seconds(recipe: Recipe, settings: ModelSettings, rows: int, inputs: int) -> float:
+    """Roughly, on one core."""
+    tune, retune = recipe.seconds(settings, rows, inputs)
+    return tune + CALIBRATION_FOLDS * retune + 8 * validation_seconds(rows)
+
+
+def _screen(problem: Problem) -> tuple[Flags, Flags]:
+    repeated, outliers = copies(problem.rows.x, problem.rows.y), np.zeros(len(problem.rows), dtype=bool)
+    if np.sum(~repeated) < FEWEST_ROWS:
+        repeated[:] = False
+    if problem.settings.chosen("outliers") is not False:
+        outliers[~repeated] = gross_outliers(problem.take(np.flatnonzero(~repeated)))
+    return repeated, outliers
+
+
+def _hold_out(
+    recipe: Recipe,
+    tuned: Tuned,
+    problem: Problem,
+    folds: Sequence[Fold],
+    workers: Workers,
+    monitor: Monitor,
+    seconds: float,
+) -> tuple[Floats, Floats, int]:
+    """Each fold's latent predictions, and the evaluations that they took. After a cancel, none is retuned."""
+    done: list[tuple[Floats, Floats, int]] = []
+    light = replace(tuned, search=None)
+    while len(done) < len(folds):
+        task = partial(_predict_fold, None if monitor.cancelled() else recipe, light, problem)
+        done += workers.map(task, folds[len(done) :][: workers.count], seconds)
+        monitor.advance(len(done) / len(folds))
+    centres, spreads, evaluations = zip(*done, strict=True)
+    return np.concatenate(centres), np.concatenate(spreads), sum(evaluations)
+
+
+def _predict_fold(recipe: Recipe | None, tuned: Tuned, problem: Problem, fold: Fold) -> tuple[Floats, Floats, int]:
+    rows, held = fold
+    inner = problem.take(rows)
+    can_retune = len(np.unique(inner.scheme.groups)) >= FEWEST_ROWS + inner.scheme.gap
+    retuned = recipe.retune(tuned, inner) if recipe and can_retune else Tuned(tuned.members)
+    return *Blend(retuned.members, inner.rows, tuned.members[0]).predict(problem.rows.x[held]), retuned.evaluations

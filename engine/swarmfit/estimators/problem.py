@@ -1,0 +1,90 @@
+"""What a recipe is given, and what it gives back."""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from swarmfit.arrays import Floats, Fold, Indices
+from swarmfit.data.splits import Scheme
+from swarmfit.estimators.settings import ModelSettings
+from swarmfit.models.form import Form, Rows
+from swarmfit.search.loop import Search
+from swarmfit.search.monitor import Monitor
+from swarmfit.search.space import Dimension, Space
+from swarmfit.search.workers import Workers
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    rows: Rows
+    scheme: Scheme
+    settings: ModelSettings
+    names: tuple[str, ...]
+    unit: float  # one step of the scaled target, in the user's units
+    zero: float  # where the user's zero lies on the scaled target
+    seed: int  # draws the folds and subsets
+    search_seed: int  # draws the first population and the optimiser's moves
+
+    def take(self, rows: Indices) -> "Problem":
+        return replace(self, rows=self.rows.take(rows), scheme=self.scheme.take(rows))
+
+    def subset(self, size: int) -> "Problem":
+        """At most this many rows, at random. A smaller subset lies within a larger one."""
+        if len(self.rows) <= size:
+            return self
+        return self.take(np.sort(np.random.default_rng(self.seed).permutation(len(self.rows))[:size]))
+
+    def folds(self) -> list[Fold]:
+        return self.scheme.folds(None if self.settings.folds == "loo" else self.settings.folds, self.seed)
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """One tuned model, and its share of the blend."""
+
+    form: Form
+    vector: Floats
+    weight: float = 1.0
+
+
+class Found(NamedTuple):
+    """A hyperparameter's final value, in the units of its dimension."""
+
+    dimension: Dimension
+    value: float
+
+
+class Stage(NamedTuple):
+    """The model after one stage of tuning, for showing what each stage gained."""
+
+    name: str
+    member: Member
+
+
+@dataclass(frozen=True, eq=False)
+class Tuned:
+    members: tuple[Member, ...]  # the weightiest first
+    found: tuple[Found, ...] = ()
+    evaluations: int = 0
+    # The optimiser's run, over these dimensions.
+    search: Search | None = None
+    searched: tuple[Dimension, ...] = ()
+    stages: tuple[Stage, ...] = ()
+    notes: list[str] = field(default_factory=list)
+
+
+class Recipe(Protocol):
+    def space(self, problem: Problem) -> Space:
+        """What the optimiser searches."""
+        ...
+
+    def tune(self, problem: Problem, workers: Workers, monitor: Monitor) -> Tuned: ...
+
+    def retune(self, tuned: Tuned, problem: Problem) -> Tuned:
+        """Tune again on a calibration fold's training rows, far enough to forget the rows held out."""
+        ...
+
+    def seconds(self, settings: ModelSettings, rows: int, inputs: int) -> tuple[float, float]:
+        """Rough time on one core, to tune and to retune once."""
+        ...

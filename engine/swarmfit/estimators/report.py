@@ -1,0 +1,186 @@
+"""What a fit found, in terms that can be shown."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from swarmfit.analysis.metrics import errors
+from swarmfit.arrays import Floats
+from swarmfit.estimators.blend import condition, leave_one_out_rmse
+from swarmfit.estimators.calibration import rows_needed
+from swarmfit.estimators.fitting import Fit, Training
+from swarmfit.estimators.problem import Found, Member, Stage
+from swarmfit.estimators.settings import ModelSettings
+from swarmfit.models.kernels import KERNELS
+from swarmfit.search.loop import Search
+from swarmfit.search.objectives import FITNESSES
+from swarmfit.search.space import Dimension
+from swarmfit.words import count, figure, listing
+
+# The population has collapsed when its spread is this share of the ranges; early, before this share of the budget.
+COLLAPSED = 0.005
+EARLY = 0.35
+
+
+class Choice(NamedTuple):
+    feature: str
+    chosen: str
+    textbook: str
+
+
+class Gain(NamedTuple):
+    """A stage's model, scored on all training rows."""
+
+    stage: str
+    log_likelihood: float
+    rmse: float  # leave-one-out, in the target's units
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    fitness: str
+    search: Search | None
+    searched: tuple[Dimension, ...]
+    found: tuple[Found, ...]
+    choices: tuple[Choice, ...]
+    gains: tuple[Gain, ...]
+    relevance: dict[str, float]  # the most relevant input has 1
+    evaluations: int
+    advice: tuple[str, ...]
+
+    @property
+    def hyperparameters(self) -> dict[str, float]:
+        return {dimension.label: dimension.real(value) for dimension, value in self.found}
+
+
+def report(fit: Fit, training: Training, settings: ModelSettings) -> Report:
+    tuned = fit.tuned
+    stages = (*tuned.stages, Stage("After refinement", tuned.members[0])) if tuned.stages and not fit.cancelled else ()
+    return Report(
+        FITNESSES[settings.chosen("fitness")].label,
+        tuned.search,
+        tuned.searched,
+        tuned.found,
+        _choices(fit, training, settings),
+        tuple(_gain(stage, fit) for stage in stages),
+        _relevance(fit, training),
+        fit.evaluations,
+        tuple(_advice(fit, settings)),
+    )
+
+
+def notes(fit: Fit, training: Training) -> list[str]:
+    """What was set aside or changed, and what should not be believed."""
+    scaling, names, said = fit.predictor.scaling, np.array(training.names), list(fit.tuned.notes)
+    if fit.cancelled:
+        said.append("The run was cancelled. This is the best model so far, and its intervals may be too narrow.")
+    if len(fit.copies):
+        said.append(f"{count(len(fit.copies), 'training row')} only repeated an earlier row, and counted once.")
+    if len(fit.outliers):
+        rows = ", ".join(str(number) for number in training.row_numbers[fit.outliers][:10])
+        said.append(
+            f"The target looks grossly wrong in {count(len(fit.outliers), 'training row')} (row {rows}"
+            f"{', ...' * (len(fit.outliers) > 10)}). The rest are predicted better without them, so they were "
+            "set aside. The intervals describe rows without such errors."
+        )
+    if np.isinf(scaling.unit).any():
+        said.append(f"Constant in the training rows, and so ignored: {listing(names[np.isinf(scaling.unit)])}.")
+    if scaling.wild.any():
+        said.append(f"Values far beyond the rest were drawn in, in {listing(names[scaling.wild > 0])}. Check them.")
+    sound = ~np.isin(fit.held_rows, fit.outliers)
+    if not np.ptp(training.y):
+        said.append("The target is the same in every training row, so there is nothing to learn.")
+    elif not learned(training.y[fit.held_rows][sound], fit.held_out.mean[sound]):
+        said.append("There is nothing to learn here: on held-out rows, the model is not clearly better than the mean.")
+    if statement := level_statement(fit.predictor.calibration.rows, 0.95):
+        said.append(statement)
+    return said
+
+
+def learned(actual: Floats, held_out: Floats) -> bool:
+    """Whether held-out predictions beat the mean by more than a tuned model manages on pure noise."""
+    return errors(actual, held_out)["r2"] > np.clip(12 / len(actual), 0.02, 0.25)
+
+
+def level_statement(calibration_rows: int, level: float) -> str | None:
+    if calibration_rows >= rows_needed(level):
+        return None
+    return (
+        f"Too few rows to support {100 * level:g}% intervals: that takes {rows_needed(level):,}, and there are "
+        f"{calibration_rows:,}. Their width is an extrapolation."
+    )
+
+
+def _choices(fit: Fit, training: Training, settings: ModelSettings) -> tuple[Choice, ...]:
+    members = fit.tuned.members
+    form, vector = members[0].form, members[0].vector
+    bent = [
+        training.names[column]
+        for (column, _, _), size in zip(form.bends, vector[form.places("bend")], strict=True)
+        if abs(size) > 0.5
+    ]
+    transform = "None" if not form.transform else "Log" if vector[-1] == 0 else f"Box-Cox, power {vector[-1]:.2f}"
+    blend = ", ".join(f"{member.weight:.0%} {_kind(member)}" for member in members)
+    per_input = {True: "One for each input", False: "One for all inputs"}
+    return (
+        Choice("Kernel", " + ".join(KERNELS[name].label for name in form.kernels), "RBF"),
+        Choice("Length scales", per_input[form.per_input], per_input[settings.model == "gpr"]),
+        Choice(
+            "Input warping",
+            "None" if not form.bends else f"Learned; strong on {listing(bent)}" if bent else "Learned; mild",
+            "None",
+        ),
+        Choice("Target transform", transform, "None"),
+        Choice("Trend", "Linear" if form.trend else "None", "None"),
+        Choice(
+            "Gross outliers",
+            f"{len(fit.outliers)} set aside" if len(fit.outliers) else "None set aside",
+            "None set aside",
+        ),
+        Choice("Models blended", blend if len(members) > 1 else "One", "One"),
+    )
+
+
+def _kind(member: Member) -> str:
+    form = member.form
+    return "rich" if len(form.kernels) > 1 else "warped" if form.bends else "plain" if form.per_input else "one-scale"
+
+
+def _gain(stage: Stage, fit: Fit) -> Gain:
+    rows, unit = fit.predictor.rows, fit.predictor.target.unit
+    likelihood = -condition(stage.member, rows).negative_log_likelihood()
+    return Gain(stage.name, likelihood, unit * leave_one_out_rmse(stage.member, rows))
+
+
+def _relevance(fit: Fit, training: Training) -> dict[str, float]:
+    """The typical slope along each input that the length scales imply, with the trend's, by standard deviations."""
+    if not any(member.form.per_input for member in fit.tuned.members):
+        return {}
+    x, squared = fit.predictor.rows.x, np.zeros(len(training.names))
+    for weight, posterior in zip(fit.predictor.blend.weights, fit.predictor.blend.posteriors, strict=True):
+        form, vector, solution = posterior.form, posterior.vector, posterior.solution
+        squared += weight * (form.value(vector, "trend") / form.inputs * (solution.weights @ x)) ** 2
+        for term in range(len(form.kernels)):
+            squared += weight * solution.scale * form.value(vector, "signal", term) / form.lengths(vector, term) ** 2
+    slopes = np.sqrt(squared) * x.std(axis=0)
+    return dict(zip(training.names, (slopes / (slopes.max() or 1.0)).tolist(), strict=True))
+
+
+def _advice(fit: Fit, settings: ModelSettings) -> list[str]:
+    advice, search = [], fit.tuned.search
+    pressed = [found.dimension for found in fit.tuned.found if found.dimension.side(found.value)]
+    if settings.preset == "classic" and pressed:
+        advice.append(
+            f"On a bound: {listing(dimension.label for dimension in pressed)}. A better value may lie beyond, so "
+            "widen the bounds and run again. A length scale on its upper bound means that its input matters little."
+        )
+    if settings.preset == "classic" and search is not None and search.diversity[0] > COLLAPSED:
+        collapsed = search.spent[search.diversity < COLLAPSED]
+        if len(collapsed) and collapsed[0] < EARLY * settings.budget:
+            advice.append(
+                f"The population collapsed onto one point after {collapsed[0] / settings.budget:.0%} of the budget, "
+                f"at a fitness of {figure(search.best_fitness)}. Fewer generations would do as well. To rule out a "
+                "better optimum elsewhere, try a larger population or another seed."
+            )
+    return advice

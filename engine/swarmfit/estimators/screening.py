@@ -1,0 +1,78 @@
+"""Training rows that would mislead the fit: copies, and gross errors in the target."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from swarmfit.arrays import Flags, Floats
+from swarmfit.data.splits import number_rows
+from swarmfit.estimators.blend import condition
+from swarmfit.estimators.problem import Member, Problem
+from swarmfit.estimators.refining import Refiner
+from swarmfit.estimators.settings import ModelSettings, Transform
+from swarmfit.estimators.spaces import full_space, make_form
+from swarmfit.optimizers.newton import Descent
+
+FEWEST_ROWS = 20
+SCREEN_ROWS = 250
+# A gross error misses by this many robust standard deviations of the errors, and this share of the target's.
+GROSS = 5.0
+GROSS_SHARE = 0.5
+MOST_OUTLIERS = 0.1
+NEIGHBOURS = 8
+# Setting rows aside must cut the others' held-out error to this share, or they stay.
+NEEDED_GAIN = 0.95
+
+
+def copies(x: Floats, y: Floats) -> Flags:
+    """Rows that repeat an earlier one exactly. They would pass for proof that there is no noise.
+
+    Where the same inputs also gave another target, equal rows are real replicates, and stay.
+    """
+    inputs, whole = number_rows(x), number_rows(np.column_stack([x, y]))
+    first = np.zeros(len(y), dtype=bool)
+    first[np.unique(whole, return_index=True)[1]] = True
+    one_target: Flags = np.bincount(inputs[first])[inputs] == 1
+    return ~first & one_target
+
+
+def gross_outliers(problem: Problem) -> Flags:
+    """Rows whose target is far from both a rough model and their neighbours, if the rest do better without them."""
+    none = np.zeros(len(problem.rows), dtype=bool)
+    if len(none) < FEWEST_ROWS or not np.ptp(problem.rows.y):
+        return none
+    # The judge is the same plain model whatever the user chose.
+    problem = replace(problem, settings=ModelSettings(model="gpr"))
+    suspects, errors = _judge(problem, none, "none")
+    if not suspects.any():
+        return none
+    # With a transform on offer, the long tail of a skewed target is not mistaken for errors.
+    outliers, errors_without = _judge(problem, suspects, "boxcox")
+    helps = errors_without[~outliers].mean() < NEEDED_GAIN * errors[~outliers].mean()
+    return outliers if helps and outliers.mean() <= MOST_OUTLIERS else none
+
+
+def _judge(problem: Problem, aside: Flags, transform: Transform) -> tuple[Flags, Floats]:
+    """Fit without the rows set aside; return the rows that look grossly wrong, and every row's held-out error."""
+    x, y, kept = problem.rows.x, problem.rows.y, problem.take(np.flatnonzero(~aside))
+    form = make_form(kept, ("matern52",), trend=True, transform=transform, per_input=len(y) > 10 * x.shape[1])
+    refiner = Refiner(full_space(form, kept), kept.subset(SCREEN_ROWS).rows)
+    vector = refiner.advance(Descent(refiner.usual_starts()[0]), 15).point
+    posterior, z = condition(Member(form, vector), kept.rows), form.latent(vector, y)
+
+    residuals, variances = np.empty((2, len(y)))
+    residuals[~aside], variances[~aside] = posterior.leave_one_out()
+    mean, variances[aside] = posterior.predict(x[aside])
+    residuals[aside] = z[aside] - mean
+    scores = np.abs(residuals) / np.sqrt(variances)
+    spread = np.ptp(np.quantile(z, [0.1, 0.9])) / 2.56
+    gross = (scores > GROSS * 1.48 * np.median(scores)) & (np.abs(residuals) > GROSS_SHARE * spread)
+
+    # Beside a step or a steep edge, the model misses but some neighbours agree with the row.
+    scaled = x / form.lengths(vector, 0)
+    for row in np.flatnonzero(gross):
+        near = np.argsort(cdist(scaled[[row]], scaled)[0], kind="stable")[: NEIGHBOURS + 1]
+        beyond = np.sort(np.sign(residuals[row]) * (z[row] - z[near[near != row]]))
+        gross[row] = beyond[1] > 0.3 * abs(residuals[row])
+    return gross, np.abs(y - form.observed(vector, z - residuals))

@@ -1,0 +1,122 @@
+"""Forms for a problem, and their search spaces in the terms that users know."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from swarmfit.arrays import Floats
+from swarmfit.errors import InputError
+from swarmfit.estimators.problem import Problem
+from swarmfit.estimators.settings import Transform
+from swarmfit.models.form import Form, Role
+from swarmfit.models.kernels import KERNELS
+from swarmfit.models.warps import BoxCox
+from swarmfit.search.space import Dimension, Space
+
+
+class Parameter(NamedTuple):
+    """What is assumed of one kind of parameter, in log10, on standardised data."""
+
+    name: str
+    textbook: tuple[float, float]  # the classic preset's bounds
+    wide: tuple[float, float]  # the other presets' bounds
+    likely: tuple[float, float]  # where their first population is drawn
+    prior: tuple[float, float, float]  # a weak prior: its peak, and its standard deviation below and above
+
+
+PARAMETERS: dict[Role, Parameter] = {
+    "length": Parameter("length_scale", (-2, 2), (-2, 5), (0, 1.2), (0.6, 1.0, 3.0)),
+    "signal": Parameter("signal", (-2, 2), (-5, 4), (-1, 0.5), (0, 1.3, 1.3)),
+    "shape": Parameter("alpha", (-2, 2), (-2, 3), (-0.5, 0.5), (0, 1.0, 1.0)),
+    "bend": Parameter("bend", (-2, 2), (-3, 3), (-0.5, 0.5), (0, 1.0, 1.0)),
+    "trend": Parameter("trend", (-4, 2), (-6, 4), (-2, 0), (-1, 3.0, 1.5)),
+    "noise": Parameter("noise", (-4, 0), (-9, 3), (-5, -0.5), (-2, 3.0, 2.0)),
+    "power": Parameter("power", (0, 1.5), (-0.5, 2), (0.6, 1), (1, 0.5, 0.5)),
+}
+LSSVM_BOUNDS = (-2.0, 3.0)
+
+
+def make_form(
+    problem: Problem,
+    kernels: tuple[str, ...],
+    *,
+    per_input: bool = True,
+    warp_inputs: bool = False,
+    transform: Transform = "none",
+    trend: bool = False,
+    bias: bool = True,
+) -> Form:
+    """A form with these features, except where the user or the preset has settled one."""
+    settings, x = problem.settings, problem.rows.x
+
+    def settled(name: str, proposal: object) -> object:
+        return proposal if (value := settings.chosen(name)) is None else value
+
+    bendable = (
+        [j for j in range(x.shape[1]) if len(np.unique(x[:, j])) > 2] if settled("warp_inputs", warp_inputs) else []
+    )
+    return Form(
+        x.shape[1],
+        settings.kernels or kernels,
+        per_input=bool(settled("per_input", per_input)),
+        bias=bias,
+        trend=bool(settled("trend", trend)),
+        bends=tuple((j, float(x[:, j].min()), float(x[:, j].max())) for j in bendable),
+        transform=None if settled("target_transform", transform) == "none" else _box_cox(problem),
+    )
+
+
+def _box_cox(problem: Problem) -> BoxCox | None:
+    """Measured from the user's zero where the rows come near it, else from just below the lowest row."""
+    y = problem.rows.y
+    if not np.ptp(y):
+        return None
+    is_positive = y.min() > problem.zero
+    if problem.settings.target_transform == "log":
+        if not is_positive:
+            raise InputError("A log transform needs a target above zero in every row. Use Box-Cox instead.")
+        return BoxCox.around(y, problem.zero)
+    return BoxCox.around(y, max(problem.zero, y.min() - np.ptp(y)) if is_positive else y.min() - 0.05 * y.std())
+
+
+def full_space(form: Form, problem: Problem, *, textbook: bool = False) -> Space:
+    """One dimension for each of the form's parameters."""
+    dimensions = []
+    for role, term, column in form.slots:
+        parameter = PARAMETERS[role]
+        low, high = parameter.textbook if textbook else parameter.wide
+        if role == "power" and problem.settings.target_transform == "log":
+            low = high = 0.0
+        kernel = KERNELS[form.kernels[term]].label if term is not None and len(form.kernels) > 1 else None
+        name = None if column is None else problem.names[column]
+        dimensions.append(Dimension(parameter.name, low, high, name, kernel, log=role != "power"))
+    size = len(dimensions)
+    return Space(form, tuple(dimensions), np.eye(size), np.zeros(size)).bounded(problem.settings.bounds)
+
+
+def lssvm_space(form: Form, problem: Problem) -> Space:
+    """LS-SVMlab's terms: gam is 1 / noise, sig2 is a length squared, and the signal is 1."""
+    full = full_space(form, problem, textbook=True)
+    order = form.places("noise") + [i for i, slot in enumerate(form.slots) if slot.role not in ("noise", "signal")]
+    renamed = {"noise": ("gam", -1.0), "length_scale": ("sig2", 0.5)}
+    dimensions, matrix = [], full.matrix[:, order]
+    for column, dimension in enumerate(full.dimensions[place] for place in order):
+        if dimension.name in renamed:
+            name, factor = renamed[dimension.name]
+            dimension = Dimension(name, *LSSVM_BOUNDS, dimension.column)
+            matrix[:, column] *= factor
+        dimensions.append(dimension)
+    return Space(form, tuple(dimensions), matrix, full.offset).bounded(problem.settings.bounds)
+
+
+def likely_box(space: Space) -> tuple[Floats, Floats]:
+    """The part of a full space where good values usually lie; the whole range where the bounds exclude it."""
+    low, high = np.array([PARAMETERS[slot.role].likely for slot in space.form.slots]).T
+    low, high = np.maximum(low, space.lower), np.minimum(high, space.upper)
+    return np.where(low < high, low, space.lower), np.where(low < high, high, space.upper)
+
+
+def prior(form: Form, vector: Floats) -> tuple[Floats, Floats]:
+    """Each parameter's peak, and the standard deviation on the side where it lies."""
+    peak, below, above = np.array([PARAMETERS[slot.role].prior for slot in form.slots]).T
+    return peak, np.where(vector < peak, np.asarray(below), np.asarray(above))

@@ -1,0 +1,26 @@
+"""The base of every group of settings: frozen, strict about names, and plain in its complaints."""
+
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from swarmfit.errors import InputError
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def checked(cls, values: dict[str, Any]) -> Self:
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            first = error.errors()[0]
+            if first["type"] == "value_error":
+                raise InputError(str(first["ctx"]["error"])) from None
+            name = ".".join(str(part) for part in first["loc"] if "[" not in str(part))
+            reason = first["msg"].replace("Input should", "it should")
+            raise InputError(f"{name} cannot be {first['input']!r:.60}: {reason}.") from None
+
+    def changed(self, **changes: Any) -> Self:
+        return self.checked(dict(self) | changes)

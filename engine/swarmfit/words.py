@@ -1,0 +1,35 @@
+"""Small pieces of the sentences that users read."""
+
+import math
+from collections.abc import Iterable
+
+
+def count(number: int | float, noun: str) -> str:
+    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
+
+
+def joined(parts: Iterable[str]) -> str:
+    *first, last = parts
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def listing(names: Iterable[object], most: int = 5) -> str:
+    """Quoted names, cut short when there are many."""
+    quoted = [repr(str(name)) for name in names]
+    return joined(quoted[:most] + [f"{len(quoted) - most} more"] * (len(quoted) > most))
+
+
+def figure(value: float, digits: int = 3) -> str:
+    """A number to so many significant digits, with an exponent only when it is very large or small."""
+    if not math.isfinite(value):
+        return "n/a"
+    if value == 0 or not 1e-4 <= abs(value) < 1e9:
+        return f"{value:.{digits}g}"
+    rounded = float(f"{value:.{digits}g}")
+    return f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(rounded))))}f}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

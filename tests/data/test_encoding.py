@@ -1,0 +1,40 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
+
+from swarmfit.data.encoding import Encoding
+from swarmfit.data.scaling import Scaling
+from swarmfit.errors import InputError
+
+TRAINING = pd.DataFrame({"size": [1.0, 2.0, 9.0, np.nan], "site": ["a", "b", "c", "a"], "code": [4, 6, 4, 4]})
+
+
+def test_gaps_and_unseen_categories_are_filled_from_the_training_rows_and_named():
+    encoding = Encoding.fit(TRAINING, categories=["code"])
+    new = pd.DataFrame({"code": [6.0, 4.0], "site": ["b", "z"], "size": [np.nan, "broken"]})
+    assert encoding.labels == ["size", "site = a", "site = b", "site = c", "code = 4"]
+    assert encoding.apply(new).tolist() == [[2, 0, 1, 0, 0], [2, 0.5, 0.25, 0.25, 1]]
+    notes = " ".join(encoding.notes(new))
+    assert "'size' is empty in 1 row" in notes
+    assert "'broken' in 1 row, first in row 2" in notes
+    assert "'site' holds 'z'" in notes
+
+
+def test_a_missing_column_is_named():
+    with pytest.raises(InputError, match="'site'"):
+        Encoding.fit(TRAINING).apply(TRAINING.drop(columns="site"))
+
+
+def test_dates_become_elapsed_time_and_the_cycles_that_they_cover():
+    frame = pd.DataFrame({"day": pd.date_range("2020-01-01", periods=100)})
+    encoding = Encoding.fit(frame)
+    assert encoding.labels == ["day", "day, day of week (sin)", "day, day of week (cos)"]
+    x = encoding.apply(frame)
+    assert x[7] - x[0] == pytest.approx([7, 0, 0], abs=1e-8)
+
+
+@pytest.mark.parametrize(("kind", "theirs"), [("standard", StandardScaler()), ("minmax", MinMaxScaler((-1, 1)))])
+def test_scaling_matches_scikit_learn(kind, theirs):
+    x = np.random.default_rng(0).lognormal(size=(50, 3))
+    assert Scaling.fit(x, kind).apply(2 * x) == pytest.approx(theirs.fit(x).transform(2 * x))
