@@ -1,0 +1,3 @@
+from ui.navigation import navigate
+
+navigate()

@@ -64,12 +64,7 @@ def test_a_merged_value_holds_for_each_of_its_rows():
 
 def test_parquet_keeps_its_types():
     frame = pd.DataFrame(
-        {
-            "x": [1.234, np.nan],
-            "n": [1, 2],
-            "mix": ["a", None],
-            "day": pd.to_datetime(["2024-02-01", "2024-02-03"]),
-        }
+        {"x": [1.234, np.nan], "n": [1, 2], "mix": ["a", None], "day": pd.to_datetime(["2024-02-01", "2024-02-03"])}
     )
     table = read_table(frame.astype({"mix": "category"}).assign(parts=[[1], [2]]).set_axis([7, 3]).to_parquet())
     pd.testing.assert_frame_equal(table.frame, frame)

@@ -94,10 +94,6 @@ def test_arbitrary_bytes(data):
 @given(kept=st.floats(0, 1))
 def test_files_cut_short(kind, kept):
     frame, file = pd.DataFrame({"x": [1.5, 2, 3], "y": [4, 5, 6]}), io.BytesIO()
-    save = {
-        "xlsx": frame.to_excel,
-        "parquet": frame.to_parquet,
-        "mat": lambda file: savemat(file, {"a": frame.values}),
-    }
+    save = {"xlsx": frame.to_excel, "parquet": frame.to_parquet, "mat": lambda file: savemat(file, {"a": frame.values})}
     save[kind](file)
     table_or_refusal(file.getvalue()[: round(kept * len(file.getvalue()))])

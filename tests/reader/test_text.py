@@ -70,10 +70,7 @@ def test_other_spellings_give_the_same_table_without_notes(text):
         ("mix;load;ratio\nfly ash;1.200;0,5\nslag;950;1,25\nplain;23.000;-2,75", "read as 1200"),
         ("mix,load,ratio\nfly ash,$1200,0.5%\nslag,$950,1.25 %\nplain,$23000,-2.75%", "without their '%'"),
         (CLEAN.replace(",", ";").replace("1.25", "1,25"), "'1,25' on line 3"),
-        (
-            "|mix|load|ratio|\n|---|---|---|\n|fly ash|1200|0.5|\n|slag|950|1.25|\n|plain|23000|-2.75|",
-            "line 2",
-        ),
+        ("|mix|load|ratio|\n|---|---|---|\n|fly ash|1200|0.5|\n|slag|950|1.25|\n|plain|23000|-2.75|", "line 2"),
     ],
 )
 def test_what_is_skipped_or_guessed_is_noted(text, note):
@@ -212,12 +209,7 @@ def test_times_of_day_are_not_dates():
     [
         ("x\ty\n1,234\t1\n2,500\t2\n", "'1,234' on line 2.*decimal", {"decimal": ","}, 1.234),
         ("x\ty\n1,234\t1\n2,500\t2\n", "'1,234' on line 2.*decimal", {"decimal": "."}, 1234),
-        (
-            "x,y\n01/02/2024,1\n",
-            "'01/02/2024' on line 2.*day_first",
-            {"day_first": True},
-            pd.Timestamp("2024-02-01"),
-        ),
+        ("x,y\n01/02/2024,1\n", "'01/02/2024' on line 2.*day_first", {"day_first": True}, pd.Timestamp("2024-02-01")),
     ],
 )
 def test_ambiguous_values_name_the_option_that_settles_them(text, message, option, value):
@@ -248,14 +240,7 @@ def test_bad_text_is_refused_with_its_cause(text, message):
 
 @pytest.mark.parametrize(
     "option",
-    [
-        {"decimal": ";"},
-        {"separator": "ab"},
-        {"encoding": "hex"},
-        {"header_row": -1},
-        {"header_row": 99},
-        {"colour": 1},
-    ],
+    [{"decimal": ";"}, {"separator": "ab"}, {"encoding": "hex"}, {"header_row": -1}, {"header_row": 99}, {"colour": 1}],
 )
 def test_bad_options_are_refused_by_name(option):
     with pytest.raises(InputError, match=next(iter(option))):

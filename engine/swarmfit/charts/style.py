@@ -1,0 +1,65 @@
+"""What all figures share. The colours suit light and dark pages, and colour-blind readers."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from swarmfit.arrays import Indices
+
+BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY = (
+    "#2B7BD6",
+    "#E08A00",
+    "#009E73",
+    "#CC79A7",
+    "#56B4E9",
+    "#D5491F",
+    "#8B929C",
+)
+MODEL_COLOURS = {
+    "gpr": BLUE,
+    "lssvm": ORANGE,
+    "mean": "#B3B8C0",
+    "linear": "#6F7782",
+    "untuned_gp": PINK,
+    "gradient_gp": GREEN,
+}
+GUIDE = {"color": GREY, "width": 1, "dash": "dash"}
+# More points than this slow the browser and show nothing more.
+MOST_POINTS = 2000
+
+_ENTITIES = {ord(character): f"&#{ord(character)};" for character in "&<>${"}
+
+
+def text(value: object, most: int = 60) -> str:
+    """A user's text, with nothing left that Plotly would read as a tag, a formula or a template."""
+    plain = str(value)
+    return (plain if len(plain) <= most else plain[: most - 1].rstrip() + "…").translate(_ENTITIES)
+
+
+def faded(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def thinned(count: int, most: int = MOST_POINTS) -> Indices:
+    return np.unique(np.linspace(0, count - 1, min(count, most)).astype(np.intp))
+
+
+def styled(
+    figure: go.Figure, x: str | None = None, y: str | None = None, height: int = 380, **layout: Any
+) -> go.Figure:
+    """Axis titles are plain text."""
+    figure.update_layout(
+        height=height,
+        margin={"l": 10, "r": 10, "t": 30, "b": 10},
+        legend={"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+    )
+    figure.update_xaxes(automargin=True, zeroline=False, title_text=x and text(x))
+    figure.update_yaxes(automargin=True, zeroline=False, title_text=y and text(y, 48))
+    return figure.update_layout(**layout)
+
+
+def canvas(*traces: Any) -> go.Figure:
+    """With no template of its own, a figure takes the page's theme, and is several times quicker to build."""
+    return go.Figure(list(traces), layout={"template": "none"})

@@ -1,0 +1,59 @@
+"""Results go to standard output; progress and notes go to standard error."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+from pydantic_core import to_json
+from rich import box
+from rich.console import Console
+from rich.progress import Progress as ProgressBar
+from rich.table import Table
+
+from swarmfit.study import findings, tables
+from swarmfit.study.execute import Event, execute
+from swarmfit.study.results import Results
+from swarmfit.study.source import Source
+from swarmfit.study.spec import Study
+from swarmfit.study.tasks import Task
+from swarmfit.study.tracker import Tracker
+
+# A column's name is text, never markup.
+out = Console(markup=False, emoji=False, highlight=False)
+err = Console(markup=False, emoji=False, highlight=False, stderr=True)
+
+
+def carry_out(source: Source, study: Study, tasks: list[Task], jobs: int) -> Results:
+    tracker = Tracker(source, study, tasks, cores=1)
+    with ProgressBar(console=err, transient=True, disable=not err.is_terminal) as bar:
+        line = bar.add_task("Starting", total=1.0)
+
+        def listen(event: Event) -> None:
+            tracker.hear(event)
+            bar.update(line, completed=tracker.fraction, description=tracker.stage)
+
+        execute(source, tasks, jobs, listen)
+    return tracker.results
+
+
+def print_json(content: object) -> None:
+    print(to_json(content, inf_nan_mode="null", ensure_ascii=True).decode())
+
+
+def print_table(cells: pd.DataFrame) -> None:
+    table = Table(*map(str, cells.columns), box=box.SIMPLE_HEAD, pad_edge=False)
+    for row in cells.itertuples(index=False):
+        table.add_row(*map(str, row))
+    out.print(table, width=None if out.is_terminal else 200)
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        err.print(f"Note: {note}", soft_wrap=True)
+
+
+def print_results(results: Results) -> None:
+    out.print(findings.headline(results), soft_wrap=True)
+    print_table(tables.score_table(results, ["test"]).drop(columns="Rows"))
+    print_notes(results.notes())
+    for _, run in results.tuned:
+        print_notes(run.report.advice if run.report else ())

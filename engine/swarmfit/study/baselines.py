@@ -1,0 +1,74 @@
+"""Simple models to beat. Their intervals are calibrated just as the tuned models' are."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from swarmfit.arrays import Floats
+from swarmfit.estimators.accurate_gpr import RefinedGPR, Round
+from swarmfit.estimators.problem import Member, Problem, Tuned
+from swarmfit.estimators.refining import Refiner
+from swarmfit.estimators.settings import ModelSettings
+from swarmfit.search.cost import validation_seconds
+from swarmfit.search.monitor import Monitor
+from swarmfit.search.workers import Workers
+
+# Scaled training rows in; a function from scaled inputs to scaled predictions out.
+Learner = Callable[[Floats, Floats], Callable[[Floats], Floats]]
+
+PLAIN_GP = ModelSettings(model="gpr", preset="classic")
+UNTUNED_NOISE = 0.1
+
+
+def _mean(x: Floats, y: Floats) -> Callable[[Floats], Floats]:
+    return lambda new: np.full(len(new), y.mean())
+
+
+def _linear(x: Floats, y: Floats) -> Callable[[Floats], Floats]:
+    centre = x.mean(axis=0)
+    slopes = np.linalg.lstsq(x - centre, y - y.mean(), rcond=1e-8)[0]
+    return lambda new: y.mean() + (new - centre) @ slopes
+
+
+@dataclass(frozen=True)
+class _GradientGP(RefinedGPR):
+    """The textbook kernel, fitted by marginal likelihood from one start, with no swarm."""
+
+    def tune(self, problem: Problem, workers: Workers, monitor: Monitor) -> Tuned:
+        return self.refine(problem, Refiner(self.space(problem), problem.rows).usual_starts()[:1], workers, monitor)
+
+
+@dataclass(frozen=True)
+class _UntunedGP(RefinedGPR):
+    def tune(self, problem: Problem, workers: Workers, monitor: Monitor) -> Tuned:
+        form = self.space(problem).form
+        vector = np.zeros(len(form.slots))
+        vector[form.places("noise")] = np.log10(UNTUNED_NOISE)
+        return Tuned((Member(form, vector),))
+
+    def seconds(self, settings: ModelSettings, rows: int, inputs: int) -> tuple[float, float]:
+        return validation_seconds(rows), validation_seconds(rows) / 2
+
+
+class Baseline(NamedTuple):
+    label: str
+    about: str
+    method: Learner | RefinedGPR
+
+
+BASELINES = {
+    "mean": Baseline("Mean", "Always predicts the mean of the training rows.", _mean),
+    "linear": Baseline("Straight line", "Least-squares linear regression.", _linear),
+    "untuned_gp": Baseline(
+        "Untuned GP",
+        f"An RBF kernel with every length scale 1 and a noise ratio of {UNTUNED_NOISE}.",
+        _UntunedGP(0, (), retune_steps=0),
+    ),
+    "gradient_gp": Baseline(
+        "Gradient-fitted GP",
+        "An RBF kernel fitted by marginal likelihood from one start, as GP libraries do.",
+        _GradientGP(0, (Round(1, 30),), retune_steps=2),
+    ),
+}

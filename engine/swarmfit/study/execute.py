@@ -1,0 +1,41 @@
+"""Carry out tasks and tell a listener as things happen. The command and the dashboard's jobs share this."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import NamedTuple
+
+from swarmfit.search.monitor import Monitor, Progress
+from swarmfit.search.workers import Workers
+from swarmfit.study.dataset import prepare
+from swarmfit.study.runs import Run, run_task
+from swarmfit.study.source import Source
+from swarmfit.study.tasks import RunKey, Task
+
+
+class Event(NamedTuple):
+    """A task has made progress, or has finished with a run."""
+
+    key: RunKey
+    news: Progress | Run
+
+
+def execute(
+    source: Source,
+    tasks: Sequence[Task],
+    n_jobs: int,
+    listener: Callable[[Event], None],
+    cancelled: Callable[[], bool] = lambda: False,
+) -> None:
+    """After a cancel, the tuned model in hand finishes with its best so far, and no other starts."""
+    dataset = cache(partial(prepare, source))
+
+    def tell(key: RunKey, news: Progress | Run) -> None:
+        listener(Event(key, news))
+
+    with Workers(n_jobs) as workers:
+        for task in tasks:
+            if cancelled():
+                break
+            run = run_task(task, dataset(task.data), workers, Monitor(partial(tell, task.key), cancelled))
+            if not (task.is_baseline and run.cancelled):
+                tell(task.key, run)

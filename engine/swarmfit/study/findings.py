@@ -1,0 +1,91 @@
+"""The sentence that opens each screen."""
+
+import re
+
+import numpy as np
+
+from swarmfit.analysis.bins import by_bin, cut
+from swarmfit.analysis.metrics import binomial_range, covered
+from swarmfit.estimators.report import learned, level_statement
+from swarmfit.study.results import Results
+from swarmfit.study.runs import Part, Predicted
+from swarmfit.words import count, figure
+
+# Errors closer than this share are called the same.
+SAME = 0.02
+
+TERMS = {
+    "RMSE": "The root of the mean squared error, in the target's units. Large misses weigh heavily.",
+    "MAE": "The mean size of an error, in the target's units.",
+    "MAPE": "The mean size of an error, as a share of the actual value. It has no value where a row is zero.",
+    "R²": "1 is perfect, and 0 is no better than the mean.",
+    "95% coverage": "The share of rows inside their 95% interval. Validation rows set the widths; test rows check.",
+}
+UNITS = {
+    "gpr": "Length scales are in scaled units. Only the ratios of signal, trend and noise matter: their common "
+    "scale is fitted to held-out errors. A bend above 1 stretches an input's low end, as a logarithm does.",
+    "lssvm": "As in LS-SVMlab: the kernel is exp(-|x - x'|² / (2 sig2)) on scaled inputs, and the ridge is 1 / gam.",
+}
+BIAS_AT_THE_ENDS = (
+    "Binning by the actual value always shows bias at the ends, even for a perfect model: the highest rows are "
+    "partly high by luck. Bin by the predicted value to judge bias and coverage."
+)
+
+
+def amount(value: float, column: str, digits: int = 2) -> str:
+    """A value with the unit from the end of its column's name, as in 'Strength (MPa)', if there is one."""
+    unit = re.search(r"[(\[]([^()\[\],]{1,12})(,[^()\[\]]*)?[)\]]\s*$", column)
+    return figure(value, digits) + (f" {unit[1].strip()}" if unit else "")
+
+
+def headline(results: Results) -> str:
+    task, run = results.best(tuned_only=True)
+    target, test = task.key.target, run.parts["test"]
+    baselines = {other.key.model: its for other, its in results.finished if other.is_baseline}
+    error = test.scores["rmse"]
+    if not any(learned(part.actual, part.distribution.mean) for part in (run.parts["validation"], test)):
+        return f"There is nothing to learn here: {task.label} does not predict {target} clearly better than its mean."
+
+    line = baselines["linear"].parts["test"].scores["rmse"]
+    if abs(error - line) <= max(SAME * line, 1e-6 * np.std(test.actual)):
+        verdict = "no better than a straight line"
+    else:
+        verdict = (
+            f"{min(1 - error / line, 0.99):.0%} better than a straight line"
+            if error < line
+            else "worse than a straight line"
+        )
+    within = f"typically within {amount(error, target)}"
+    sentence = f"On {count(len(test.rows), 'test row')}, {task.label} is {within} of the measured value, {verdict}."
+    winner, best = results.best()
+    if best.parts["validation"].scores["rmse"] < (1 - SAME) * run.parts["validation"].scores["rmse"]:
+        sentence += f" A baseline did best on validation: {winner.label}."
+    return sentence
+
+
+def trust(predicted: Predicted, part: Part, calibration_rows: int, level: float, target: str) -> str:
+    """Whether the intervals hold on these rows, and where the model is weakest."""
+    intervals, mean = predicted.distribution.interval(level), predicted.distribution.mean
+    hits, rows = int(covered(predicted.actual, intervals).sum()), len(predicted.rows)
+    low, high = binomial_range(hits, rows)
+    held = f"they held {hits:,} of {count(rows, 'row')} ({hits / rows:.0%})"
+    if part == "validation":
+        verdict = f"were sized on these rows, so only the test rows can confirm them: {held}"
+    elif high < level:
+        verdict = f"are too narrow: {held}"
+    elif level_statement(calibration_rows, level):
+        verdict = f"rest on too few rows to be trusted, though {held}"
+    elif low > level:
+        verdict = f"are on the safe side: {held}"
+    else:
+        verdict = f"can be trusted: {held}" if high - low < 0.25 else f"have too few rows here to be judged: {held}"
+    sentence = f"The {100 * level:g}% intervals {verdict}"
+
+    table = by_bin(cut(mean, 3), predicted.actual, mean, intervals)
+    if len(table) < 2 or table["count"].min() < 5:
+        return f"{sentence}."
+    worst = table.iloc[int(table["rmse"].argmax())]
+    if worst["rmse"] < 1.25 * table["rmse"].min():
+        return f"{sentence}, and errors are similar across the range."
+    size = amount(worst["rmse"], target)
+    return f"{sentence}, and errors are largest where it predicts {worst['bin']} (typically {size})."

@@ -1,0 +1,123 @@
+"""Background jobs: each runs in a warm child process, and finished runs are remembered."""
+
+import pickle
+import queue
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Literal
+
+from cachetools import LRUCache
+from joblib import cpu_count
+
+from swarmfit.errors import InputError
+from swarmfit.estimators.classic import Classic
+from swarmfit.estimators.fitting import fit_seconds
+from swarmfit.search.workers import Workers
+from swarmfit.study.baselines import PLAIN_GP
+from swarmfit.study.child import Child, ChildDied, Send
+from swarmfit.study.execute import Event, execute
+from swarmfit.study.runs import Run
+from swarmfit.study.source import Source
+from swarmfit.study.spec import Study
+from swarmfit.study.tasks import Task
+from swarmfit.study.tracker import Tracker
+
+State = Literal["waiting", "running", "done", "cancelled", "failed"]
+
+CACHE_BYTES = 100_000_000
+MOST_WORKERS = 8
+
+
+class Job(Tracker):
+    def __init__(self, source: Source, study: Study, tasks: list[Task], cores: int) -> None:
+        super().__init__(source, study, tasks, cores)
+        self.state: State = "waiting"
+        self.error = ""
+        self.cancelling = False
+        self.ended = self.started
+        self._child: Child | None = None
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("waiting", "running")
+
+    def cancel(self) -> None:
+        """The first call lets the model in hand finish with its best so far. A second ends the process."""
+        child, again, self.cancelling = self._child, self.cancelling, True
+        if self.state == "waiting":
+            self.state = "cancelled"
+        elif child and again:
+            child.kill()
+        elif child:
+            child.cancel()
+
+
+class Runner:
+    """One for the whole server. Jobs take turns, since each uses every core."""
+
+    def __init__(self) -> None:
+        self.cores: int = min(cpu_count(), MOST_WORKERS)
+        self._cache: LRUCache[str, Run] = LRUCache(CACHE_BYTES, getsizeof=lambda run: len(pickle.dumps(run)))
+        self._lock = threading.Lock()
+        self._queue: queue.SimpleQueue[Job] = queue.SimpleQueue()
+        threading.Thread(target=self._serve, daemon=True).start()
+
+    def submit(self, source: Source, study: Study, tasks: list[Task]) -> Job:
+        job = Job(source, study, tasks, self.cores)
+        self._recall(job)
+        if job.missing:
+            self._queue.put(job)
+        else:
+            job.state = "done"
+        return job
+
+    def _recall(self, job: Job) -> None:
+        with self._lock:
+            for task in job.missing:
+                if run := self._cache.get(task.fingerprint(job.results.source)):
+                    job.recall(task.key, run)
+
+    def _serve(self) -> None:
+        child = None
+        while True:
+            if child is None or not child.alive:
+                child = Child()
+                with suppress(RuntimeError):  # the next job will meet the same fault, and report it
+                    child.call(partial(_warm_up, self.cores))
+            self._run(self._queue.get(), child)
+
+    def _run(self, job: Job, child: Child) -> None:
+        if job.cancelling:
+            return
+        self._recall(job)
+        job.state, job.started, job._child = "running", time.monotonic(), child
+        try:
+            child.call(partial(_execute, job.results.source, job.missing, self.cores), partial(self._hear, job))
+        except ChildDied:
+            job.error = "" if job.cancelling else "The run was ended by the system, most likely for want of memory."
+        except InputError as error:
+            job.error = str(error)
+        except RuntimeError as error:
+            job.error = f"The run met an unexpected fault ({error}). The server's log has the details."
+        job.ended, job._child = time.monotonic(), None
+        job.state = "failed" if job.error else "done" if job.results.is_whole else "cancelled"
+
+    def _hear(self, job: Job, event: Event) -> None:
+        job.hear(event)
+        key, run = event
+        if isinstance(run, Run) and not run.cancelled:
+            with self._lock, suppress(ValueError):  # larger than the whole cache
+                self._cache[job.tasks[key].fingerprint(job.results.source)] = run
+
+
+def _warm_up(cores: int, send: Send, cancelled: Callable[[], bool]) -> None:
+    with Workers(cores) as workers:
+        # Any small function of the fitting module would do: it makes the workers import the numerics.
+        workers.map(partial(fit_seconds, Classic(), PLAIN_GP, inputs=1), [1] * cores, seconds_each=1.0)
+
+
+def _execute(source: Source, tasks: list[Task], cores: int, send: Send, cancelled: Callable[[], bool]) -> None:
+    execute(source, tasks, cores, send, cancelled)

@@ -1,0 +1,73 @@
+import streamlit as st
+
+from swarmfit.charts import accuracy
+from swarmfit.study import findings, tables
+from swarmfit.study.baselines import BASELINES
+from swarmfit.study.runs import PARTS
+from ui import show
+from ui.navigation import enter
+from ui.running import need_results
+
+visitor = enter()
+results = need_results(visitor, "how the models compare with simple baselines")
+target, recommended = results.study.data.target, results.best()[0].label
+
+show.finding(findings.headline(results))
+st.caption(f"“Typically” is the RMSE. {recommended} is recommended: it did best on validation. Test rows had no say.")
+
+with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
+    help = "Training rows were fitted. Validation rows are training rows held out in turn. Test rows were never seen."
+    rows = st.segmented_control(
+        "Rows",
+        [*PARTS, "all"],
+        default="test",
+        required=True,
+        format_func=str.capitalize,
+        key="rows",
+        persist_state="session",
+        help=help,
+    )
+    sort_by = st.selectbox(
+        "Sort by",
+        list(tables.SCORES),
+        format_func=lambda name: tables.SCORES[name][0],
+        key="sort_by",
+        persist_state="session",
+        width=180,
+    )
+parts = [part for part in PARTS if rows in (part, "all")]
+part = parts[-1]
+
+cells = tables.score_table(results, parts, sort_by)
+show.chart(
+    accuracy.table(cells, list(cells["Model"] == recommended), text_columns=2),
+    "scores",
+    "Scores of every model",
+    toolbar=False,
+)
+with st.expander("What the baselines and scores are", type="compact"):
+    terms = {baseline.label: baseline.about for baseline in BASELINES.values()} | findings.TERMS
+    st.markdown("\n".join(f"- **{term}.** {meaning}" for term, meaning in terms.items()))
+
+tuned = accuracy.shown(results.tuned, part)
+left, right = st.columns(2)
+with left:
+    show.heading("Predicted against actual")
+    show.chart(
+        accuracy.predicted_against_actual(tuned, target),
+        "predicted_against_actual",
+        "Perfect predictions lie on the diagonal",
+    )
+with right:
+    show.heading("By row number")
+    show.chart(accuracy.by_row(tuned, target), "by_row", "Actual and predicted values, in the order of the table")
+
+show.heading("Errors by bin of the target", help="Each bin holds about as many rows. Click a name to hide that model.")
+everyone = accuracy.shown(results.finished, part)
+bins = tables.bin_tables(results, [model.predicted for model in everyone], "actual")
+show.chart(
+    accuracy.by_bin(everyone, bins, "rmse", f"Actual: {target}", "RMSE"),
+    "errors_by_bin",
+    "RMSE of every model in each bin",
+)
+show.notes(results.notes())

@@ -1,0 +1,71 @@
+import streamlit as st
+
+from swarmfit.charts import columns
+from swarmfit.data.examples import EXAMPLES
+from swarmfit.errors import InputError
+from swarmfit.words import count
+from ui import show
+from ui.data_roles import pick_columns, pick_split
+from ui.data_source import pick_table
+from ui.navigation import enter
+from ui.running import estimate, run_button
+from ui.text import plain
+
+CHARTS_A_PAGE = 12
+PREVIEW_ROWS = 2000
+
+visitor = enter()
+source, data = visitor.source, visitor.study.data
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    inputs, size = count(len(data.inputs), "input"), count(len(source.frame), "row")
+    show.finding(f"Predict {data.target} from {inputs}, with {size} to learn from.")
+    run_button(visitor)
+
+controls, view = st.columns([1, 2.6], gap="large")
+with controls:
+    pick_table(visitor)
+    pick_columns(visitor)
+    with st.expander("Split, scaling and limits"):
+        pick_split(visitor)
+
+with view:
+    with st.container():
+        try:
+            dataset = visitor.dataset()
+        except InputError as error:
+            st.error(plain(error), icon=":material/error:")
+        else:
+            about = EXAMPLES[visitor.example].about if visitor.example else f"{source.name}."
+            split = f"{count(len(dataset.train), 'row')} train the models and {len(dataset.test):,} test them."
+            st.caption(plain(f"{about} {split} A run takes {estimate(visitor)}."))
+            show.notes([*source.notes, *dataset.notes])
+
+    against, spread, preview = st.tabs(
+        ["Inputs against target", "Distributions", "Table"], key="view", on_change="rerun"
+    )
+    if preview.open:
+        with preview:
+            rows = source.frame.head(PREVIEW_ROWS)
+            st.dataframe(rows.set_axis(rows.index + 1), height=520, placeholder="", alt="The table as it was read")
+            if len(rows) < len(source.frame):
+                st.caption(f"The first {PREVIEW_ROWS:,} rows.")
+    else:
+        with against if against.open else spread:
+            names = list(data.inputs) if against.open else [data.target, *data.inputs]
+            starts = range(0, len(names), CHARTS_A_PAGE)
+            start = 0
+            if len(starts) > 1:
+                start = st.selectbox(
+                    "Columns",
+                    starts,
+                    format_func=lambda i: f"{i + 1} to {min(i + CHARTS_A_PAGE, len(names))}",
+                    width=200,
+                )
+            with st.grid(min_column_width=230):
+                for place, name in enumerate(names[start : start + CHARTS_A_PAGE]):
+                    if against.open:
+                        figure = columns.against_target(source.frame[name], source.frame[data.target])
+                    else:
+                        figure = columns.distribution(source.frame[name])
+                    show.chart(figure, f"column_{place}", f"Values of {name}", toolbar=False)

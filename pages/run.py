@@ -1,0 +1,83 @@
+import streamlit as st
+
+from swarmfit.charts import tuning
+from swarmfit.charts.style import MODEL_COLOURS
+from swarmfit.study import findings, tables
+from swarmfit.words import duration
+from ui import show
+from ui.navigation import enter, screen
+from ui.running import need_results, run_button, watch
+from ui.text import plain
+
+visitor = enter()
+job = visitor.job
+
+if job and job.active:
+    show.finding(f"Tuning on {job.results.source.name}…")
+    st.caption("You can look at other screens or refresh this one. The run goes on.")
+    watch(job, curves=True)
+    st.stop()
+
+if job and job.state == "failed":
+    st.error(plain(job.error), icon=":material/error:")
+elif job and job.state == "cancelled":
+    kept = "What follows is the best found so far." if job.results.tuned else "No model had been tuned yet."
+    st.warning(f"**Cancelled.** {kept}", icon=":material/stop_circle:")
+
+results = need_results(visitor, "how the search went and what it found")
+show.finding(findings.headline(results))
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.page_link(screen("compare"), label="Compare with the baselines")
+    st.page_link(screen("uncertainty"), label="Check the error bars")
+    if job and job.state == "done":
+        whole = job.cached == len(results.tasks)
+        st.caption(
+            "Returned from the cache." if whole else f"Finished in {duration(job.ended - job.started)}.",
+            text_alignment="right",
+        )
+    if visitor.up_to_date:
+        run_button(visitor, "Run again", primary=False)
+show.notes(results.notes())
+
+for (task, run), column in zip(results.tuned, st.columns(len(results.tuned)), strict=True):
+    report, model, target = run.report, task.key.model, task.key.target
+    assert report is not None
+    with column, st.container(border=True, key=f"found_{model}"):
+        show.heading(f"{task.label}, {task.settings.preset}")
+        with st.container(horizontal=True):
+            help = "The typical error on training rows that were held out from tuning and fitting in turn."
+            st.metric(
+                "Validation RMSE", plain(findings.amount(run.parts["validation"].scores["rmse"], target, 3)), help=help
+            )
+            st.metric(
+                "Evaluations",
+                f"{report.evaluations:,}",
+                help="Fitness values really computed. Repeats come from a memo.",
+            )
+            st.metric("Time", f"{run.seconds:.1f} s")
+        for advice in report.advice:
+            st.warning(plain(advice), icon=":material/lightbulb:")
+        if report.search:
+            figure = tuning.convergence(report.search.spent, report.search.curve, report.fitness, MODEL_COLOURS[model])
+            show.chart(figure, f"convergence_{model}", f"Best fitness of {task.label} as the search went on")
+        if report.gains:
+            show.table(tables.gain_table(report), "What each stage of tuning gained")
+
+        found, chosen, relevance = st.tabs(["Hyperparameters", "What was chosen", "Relevance of inputs"])
+        with found:
+            st.dataframe(tables.found_table(report), hide_index=True, alt="The hyperparameters found")
+            st.caption(findings.UNITS[task.settings.model])
+        with chosen:
+            show.table(tables.choice_table(report), "The model's form, beside the textbook recipe")
+        with relevance:
+            if report.relevance:
+                show.chart(
+                    tuning.relevance(report.relevance, MODEL_COLOURS[model]),
+                    f"relevance_{model}",
+                    "Relevance of each input",
+                )
+                st.caption(
+                    "From the length scales: the shorter the scale, the faster the target changes along that input."
+                )
+            else:
+                st.caption("This model has one length scale for all inputs, so it does not rank them.")

@@ -1,0 +1,61 @@
+import streamlit as st
+
+from swarmfit.errors import InputError
+from swarmfit.estimators.fitting import searched_dimensions
+from swarmfit.estimators.settings import MODELS, ModelSettings
+from swarmfit.study.spec import Study
+from swarmfit.words import count, joined
+from ui import model_settings, show
+from ui.controls import Fields
+from ui.navigation import enter
+from ui.running import estimate, need_dataset, run_button
+from ui.text import plain
+
+visitor = enter()
+study = visitor.study
+dataset = need_dataset(visitor)
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    show.finding(
+        f"Tuning {joined(study.settings(model).label for model in study.models)} will take {estimate(visitor)}."
+    )
+    run_button(visitor)
+
+with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
+    fields = Fields(visitor, "study", study, Study.changed)
+    fields.control(st.pills, "Models", "models", options=list(MODELS), format_func=MODELS.get, selection_mode="multi")
+    fields.control(
+        st.number_input, "Seed", "seed", min_value=0, step=1, width=140, help="The same seed gives the same result."
+    )
+
+models = [model for model in MODELS if model in study.models]
+for model, column in zip(models, st.columns(len(models)), strict=True):
+    settings, fields = study.settings(model), model_settings.model_fields(visitor, model)
+    with column, st.container(border=True, key=f"settings_{model}"):
+        show.heading(settings.label)
+        model_settings.pick_preset(fields)
+        model_settings.pick_kernel(fields)
+        with st.expander("Form of the model"):
+            model_settings.pick_form(fields)
+        with st.expander("Optimiser"):
+            model_settings.pick_optimizer(fields)
+        with st.expander("Fitness and folds"):
+            model_settings.pick_fitness(fields)
+        try:
+            dimensions = searched_dimensions(dataset.training(study.seed), settings)
+        except InputError as error:
+            st.error(plain(error), icon=":material/error:")
+        else:
+            size = f"{count(settings.budget, 'candidate')}, over {count(len(dimensions), 'parameter')}"
+            st.caption(f"Up to {size} within these bounds. Click a bound to change it.")
+            model_settings.edit_bounds(fields, dimensions)
+        untouched = ModelSettings(model=model, preset=settings.preset, scaling=settings.scaling, limits=settings.limits)
+        if settings != untouched:
+            st.button(
+                "Back to the preset",
+                key=f"reset_{model}",
+                on_click=fields.set,
+                kwargs=dict(untouched),
+                type="tertiary",
+                icon=":material/undo:",
+            )

@@ -1,0 +1,73 @@
+"""Widgets that show a value kept elsewhere, and hand back each change.
+
+Streamlit forgets a widget's value on a page switch, so the visitor's study is the one source of truth.
+A change that the engine refuses leaves a complaint, and the widget springs back.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from swarmfit.errors import InputError
+from swarmfit.study.spec import Study
+from ui.visitor import Visitor
+
+
+def attempt(action: Callable[..., object], *arguments: Any) -> None:
+    try:
+        action(*arguments)
+    except InputError as error:
+        st.session_state["complaint"] = str(error)
+
+
+def control(
+    widget: Callable[..., Any], label: str, key: str, value: Any, change: Callable[[Any], object], **options: Any
+) -> None:
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    widget(label, key=key, on_change=lambda: attempt(change, st.session_state[key]), **options)
+
+
+def choice(
+    label: str,
+    key: str,
+    value: Any,
+    change: Callable[[Any], object],
+    names: Mapping[Any, str],
+    widget: Callable[..., Any] = st.selectbox,
+    **options: Any,
+) -> None:
+    """One of several values, None among them if need be, each shown by its name."""
+    values = {name: value for value, name in names.items()}
+    control(widget, label, key, names[value], lambda name: change(values[name]), options=list(values), **options)
+
+
+@dataclass(frozen=True)
+class Fields:
+    """Controls for the fields of one group of the study's settings."""
+
+    visitor: Visitor
+    prefix: str
+    settings: Any
+    with_changes: Callable[..., Study]
+
+    def set(self, **changes: Any) -> None:
+        # From the study as it is now: several controls can change in one interaction.
+        self.visitor.study = self.with_changes(self.visitor.study, **changes)
+
+    def control(self, widget: Callable[..., Any], label: str, name: str, **options: Any) -> None:
+        value = getattr(self.settings, name)
+        value = list(value) if isinstance(value, tuple) else value
+        control(widget, label, f"{self.prefix}_{name}", value, lambda new: self.set(**{name: new}), **options)
+
+    def choice(self, label: str, name: str, names: Mapping[Any, str], **options: Any) -> None:
+        choice(
+            label,
+            f"{self.prefix}_{name}",
+            getattr(self.settings, name),
+            lambda new: self.set(**{name: new}),
+            names,
+            **options,
+        )

@@ -1,0 +1,56 @@
+"""The screens, and the guard that each of them starts with."""
+
+from contextvars import ContextVar
+from pathlib import Path
+
+import streamlit as st
+
+from ui.text import plain
+from ui.visitor import Visitor, current_visitor
+
+HERE = Path(__file__).parent
+SCREENS = {
+    "data": ("Data", ":material/table_chart:"),
+    "search_space": ("Search space", ":material/tune:"),
+    "run": ("Run", ":material/play_circle:"),
+    "compare": ("Compare", ":material/leaderboard:"),
+    "uncertainty": ("Uncertainty", ":material/ssid_chart:"),
+}
+
+_navigating = ContextVar("navigating", default=False)
+
+
+def screen(name: str) -> st.Page:
+    title, icon = SCREENS[name]
+    return st.Page(HERE.parent / "pages" / f"{name}.py", title=title, icon=icon, url_path=name)
+
+
+def _open_data() -> None:
+    st.switch_page(screen("data"), query_params=st.query_params.to_dict())
+
+
+def navigate() -> None:
+    st.set_page_config(page_icon=":material/scatter_plot:", layout="wide")
+    st.logo(HERE / "logo.svg", size="large")
+    # A default page has no address of its own, so Data is not the default: /data would not be found.
+    front_door = st.Page(_open_data, title="Data", default=True, visibility="hidden")
+    page = st.navigation([front_door, *map(screen, SCREENS)], position="top")
+    st.set_page_config(page_title=f"{page.title} · Swarmfit")
+    token = _navigating.set(True)
+    try:
+        page.run()
+    finally:
+        _navigating.reset(token)
+
+
+def enter() -> Visitor:
+    """Every page calls this first. A deep link to a cold server runs the page without app.py."""
+    if not _navigating.get():
+        navigate()
+        st.stop()
+    visitor = current_visitor()
+    # Always one slot, so that a complaint does not shift, and thereby reset, what follows it.
+    slot = st.empty()
+    if complaint := st.session_state.pop("complaint", None):
+        slot.error(plain(complaint), icon=":material/error:")
+    return visitor

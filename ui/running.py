@@ -1,0 +1,105 @@
+"""Starting a run, watching it, and what a screen says while it has no current results."""
+
+import streamlit as st
+
+from swarmfit.charts import tuning
+from swarmfit.charts.style import MODEL_COLOURS
+from swarmfit.errors import InputError
+from swarmfit.search.objectives import FITNESSES
+from swarmfit.study.dataset import Dataset
+from swarmfit.study.jobs import Job
+from swarmfit.study.results import Results
+from swarmfit.study.tasks import estimate_seconds, plan
+from swarmfit.words import duration
+from ui import show
+from ui.controls import attempt
+from ui.navigation import screen
+from ui.text import plain
+from ui.visitor import Visitor, runner
+
+POLL_SECONDS = 0.4
+
+
+def estimate(visitor: Visitor) -> str:
+    return f"about {duration(estimate_seconds(visitor.source, plan(visitor.study), runner().cores))}"
+
+
+def run_button(visitor: Visitor, label: str | None = None, primary: bool = True) -> None:
+    """One click starts the run and opens its screen."""
+    models = visitor.study.models
+    label = label or ("Run both models" if len(models) > 1 else f"Run {visitor.study.settings(models[0]).label}")
+    label = "Watch the run" if visitor.running else label
+    if st.button(label, key="run", type="primary" if primary else "secondary", icon=":material/play_arrow:"):
+        attempt(visitor.run)
+        st.switch_page(screen("run"))
+
+
+def need_dataset(visitor: Visitor) -> Dataset:
+    try:
+        return visitor.dataset()
+    except InputError as error:
+        st.error(plain(error), icon=":material/error:")
+        st.page_link(screen("data"), label="Mend this on the Data screen")
+        st.stop()
+
+
+def need_results(visitor: Visitor, promise: str) -> Results:
+    """The latest results, marked if they are out of date; or say what to do, and stop."""
+    results = visitor.results
+    with st.container():
+        if visitor.job and visitor.running:
+            watch(visitor.job)
+        if results is None:
+            if not visitor.running:
+                show.finding("There are no results yet.")
+                st.markdown(f"Run on **{plain(visitor.source.name)}** to see {promise}. It takes {estimate(visitor)}.")
+                run_button(visitor)
+            st.stop()
+        mark_if_out_of_date(visitor, results)
+    return results
+
+
+def mark_if_out_of_date(visitor: Visitor, results: Results) -> None:
+    if not visitor.up_to_date:
+        what = "table" if results.source.digest != visitor.source.digest else "settings"
+        with st.container(key="out_of_date", horizontal=True, vertical_alignment="center"):
+            st.warning(
+                f"**Out of date.** The {what} changed after this run on {plain(results.source.name)}.",
+                icon=":material/history:",
+            )
+            if not visitor.running:
+                run_button(visitor, "Run again")
+
+
+@st.fragment(run_every=POLL_SECONDS)
+def watch(job: Job, curves: bool = False) -> None:
+    if not job.active:
+        st.rerun()
+    if job.cancelling:
+        status = "Cancelling, and keeping the best so far…"
+    elif job.state == "waiting":
+        status = "Starting…"
+    else:
+        status = f"{job.stage} · about {duration(job.seconds_left)} left"
+    with st.container(horizontal=True, vertical_alignment="bottom", key="progress"):
+        st.progress(job.fraction, text=plain(status))
+        st.button(
+            "Stop at once" if job.cancelling else "Cancel", key="cancel", icon=":material/stop:", on_click=job.cancel
+        )
+    if not curves:
+        return
+    tuned = [task for task in job.results.tasks if not task.is_baseline]
+    for task, column in zip(tuned, st.columns(len(tuned)), strict=True):
+        with column, st.container(border=True):
+            show.heading(task.label)
+            if curve := job.curves.get(task.key):
+                spent, best = zip(*curve, strict=True)
+                fitness, colour = (FITNESSES[task.settings.chosen("fitness")].label, MODEL_COLOURS[task.key.model])
+                figure = tuning.convergence(spent, best, fitness, colour, task.settings.budget)
+                show.chart(figure, f"live_{task.key.model}", f"Best fitness of {task.label} so far", toolbar=False)
+            else:
+                st.caption(
+                    "Taken from the cache."
+                    if task.key in job.results.runs
+                    else "Its curve appears when its search starts."
+                )

@@ -1,0 +1,46 @@
+"""The pieces that every screen is made of."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from ui.text import plain
+
+
+def finding(sentence: str) -> None:
+    with st.container(key="finding"):
+        st.header(plain(sentence), anchor=False)
+
+
+def heading(title: str, help: str | None = None) -> None:
+    st.subheader(title, anchor=False, help=help)
+
+
+def chart(figure: go.Figure, key: str, alt: str, toolbar: bool = True) -> None:
+    image = {"format": "svg", "filename": key}
+    config = {
+        "displaylogo": False,
+        "showSendToCloud": False,
+        "displayModeBar": "hover" if toolbar else False,
+        "toImageButtonOptions": image,
+    }
+    st.plotly_chart(figure, key=key, alt=alt, config=config)
+
+
+def table(cells: pd.DataFrame, alt: str) -> None:
+    """A short table of text, which wraps on a narrow screen."""
+    st.table(cells.map(plain).rename(columns=plain), hide_index=True, border="horizontal", alt=alt)
+
+
+def notes(sentences: Iterable[str], key: str = "notes") -> None:
+    if lines := [f"- {plain(sentence)}" for sentence in sentences]:
+        with st.container(key=key):
+            st.info("\n".join(lines) if len(lines) > 1 else lines[0][2:], icon=":material/info:")
+
+
+def digits(columns: Iterable[str]) -> dict[str, Any]:
+    """Column settings for a dataframe, to show these numbers to four significant digits."""
+    return {name: st.column_config.NumberColumn(format="%.4g") for name in columns}
