@@ -1,5 +1,7 @@
 """Starting a run, watching it, and what a screen says while it has no current results."""
 
+import time
+
 import streamlit as st
 
 from swarmfit.charts import tuning
@@ -18,6 +20,7 @@ from ui.text import plain
 from ui.visitor import Visitor, runner
 
 POLL_SECONDS = 0.4
+PATIENCE_SECONDS = 3
 
 
 def estimate(visitor: Visitor) -> str:
@@ -83,9 +86,12 @@ def watch(job: Job, curves: bool = False) -> None:
         status = f"{job.stage} · about {duration(job.seconds_left)} left"
     with st.container(horizontal=True, vertical_alignment="bottom", key="progress"):
         st.progress(job.fraction, text=plain(status))
-        st.button(
-            "Stop at once" if job.cancelling else "Cancel", key="cancel", icon=":material/stop:", on_click=job.cancel
-        )
+        if job.cancelled_at and time.monotonic() - job.cancelled_at > PATIENCE_SECONDS:
+            st.button(
+                "Stop at once", key="stop", icon=":material/stop:", on_click=job.stop, help="The model in hand is lost."
+            )
+        else:
+            st.button("Cancel", key="cancel", icon=":material/stop:", on_click=job.cancel, disabled=job.cancelling)
     if not curves:
         return
     tuned = [task for task in job.results.tasks if not task.is_baseline]

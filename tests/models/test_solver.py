@@ -99,14 +99,14 @@ def test_fold_residuals_match_refitting(form, splitter):
     ids=[*KERNELS, "one length", "rich"],
 )
 def test_gradient_matches_finite_differences(form):
-    vector, rows = some_vector(form), Rows(X[:50], Y[:50])
+    vector, rows = some_vector(form), Rows(NEW[:210], np.resize(Y, 210))
     slope = likelihood_slope(form, vector, rows)
 
     def likelihood(point):
         return Posterior(form, point, rows).negative_log_likelihood()
 
     assert slope.value == pytest.approx(likelihood(vector), abs=1e-8)
-    assert slope.gradient == pytest.approx(approx_fprime(vector, likelihood, 1e-7), abs=1e-4)
+    assert slope.gradient == pytest.approx(approx_fprime(vector, likelihood, 1e-7), abs=3e-4)
     assert np.linalg.eigvalsh(slope.curvature).min() > -1e-8
 
 

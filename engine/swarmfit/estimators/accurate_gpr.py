@@ -188,3 +188,5 @@ def _without_twins(states: list[Descent]) -> list[Descent]:
 
 ACCURATE_GPR = RefinedGPR(256, (Round(10, 12, 400), Round(6, 6), Round(4, 25)), retune_steps=3)
 FAST_GPR = RefinedGPR(128, (Round(2, 15, 300), Round(1, 8)), retune_steps=1)
+# Each step costs more on a longer table, and its optima differ less.
+ACCURATE_GPR_LONG = RefinedGPR(256, (Round(10, 12, 400), Round(4, 6, 800), Round(2, 15)), retune_steps=2)

@@ -11,7 +11,7 @@ from swarmfit.arrays import Flags, Floats, Fold, Indices
 from swarmfit.data.scaling import Scaling
 from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
-from swarmfit.estimators.accurate_gpr import ACCURATE_GPR, FAST_GPR
+from swarmfit.estimators.accurate_gpr import ACCURATE_GPR, ACCURATE_GPR_LONG, FAST_GPR
 from swarmfit.estimators.accurate_lssvm import ACCURATE_LSSVM, FAST_LSSVM
 from swarmfit.estimators.blend import Blend
 from swarmfit.estimators.calibration import Calibration
@@ -37,6 +37,7 @@ RECIPES: dict[tuple[Model, Preset], Recipe] = {
 FEWEST_ROWS = 3
 MOST_ROWS = 10_000
 CALIBRATION_FOLDS = 5
+LONG_TABLE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +92,11 @@ class Fit:
     cancelled: bool
 
 
+def recipe_for(settings: ModelSettings, rows: int) -> Recipe:
+    recipe = RECIPES[settings.model, settings.preset]
+    return ACCURATE_GPR_LONG if recipe is ACCURATE_GPR and rows > LONG_TABLE else recipe
+
+
 def pose(training: Training, settings: ModelSettings, search_seed: int = 0) -> tuple[Problem, Scaling, TargetMap]:
     """Check and scale the rows."""
     y, (floor, ceiling) = training.y, settings.limits
@@ -116,7 +122,7 @@ def fit(
     search_seed: int | None = None,
     recipe: Recipe | None = None,
 ) -> Fit:
-    recipe = recipe or RECIPES[settings.model, settings.preset]
+    recipe = recipe or recipe_for(settings, len(training.y))
     problem, scaling, target = pose(training, settings, training.seed if search_seed is None else search_seed)
     repeated, outliers = _screen(problem)
     kept = ~repeated & ~outliers
@@ -148,7 +154,7 @@ def fit(
 
 def searched_dimensions(training: Training, settings: ModelSettings) -> tuple[Dimension, ...]:
     """What the optimiser would search. Nothing is fitted."""
-    return RECIPES[settings.model, settings.preset].space(pose(training, settings)[0]).dimensions
+    return recipe_for(settings, len(training.y)).space(pose(training, settings)[0]).dimensions
 
 
 def fit_seconds(recipe: Recipe, settings: ModelSettings, rows: int, inputs: int) -> float:

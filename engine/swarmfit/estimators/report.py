@@ -100,7 +100,7 @@ def notes(fit: Fit, training: Training) -> list[str]:
 
 def learned(actual: Floats, held_out: Floats) -> bool:
     """Whether held-out predictions beat the mean by more than a tuned model manages on pure noise."""
-    return errors(actual, held_out)["r2"] > np.clip(12 / len(actual), 0.02, 0.25)
+    return errors(actual, held_out)["r2"] > min(max(12 / len(actual), 0.02), 0.25)
 
 
 def level_statement(calibration_rows: int, level: float) -> str | None:

@@ -118,10 +118,16 @@ KERNELS: dict[str, Kernel] = {
 }
 
 
-def exponents(a: Floats, b: Floats) -> Floats:
-    """-|a_i - b_j|^2 / 2 for every pair of rows, as one matrix product, in LAPACK's column order."""
+def exponent_factors(a: Floats, b: Floats) -> tuple[Floats, Floats]:
+    """Two matrices whose rows have the inner products -|a_i - b_j|^2 / 2."""
     left = np.column_stack([a, -0.5 * np.einsum("ij,ij->i", a, a), np.ones(len(a))])
     right = np.column_stack([b, np.ones(len(b)), -0.5 * np.einsum("ij,ij->i", b, b)])
+    return left, right
+
+
+def exponents(a: Floats, b: Floats) -> Floats:
+    """`h` for every pair of rows, as one matrix product, in LAPACK's column order."""
+    left, right = exponent_factors(a, b)
     h: Floats = (right @ left.T).T
     if a is b:
         np.fill_diagonal(h, 0.0)  # rounding leaves a trace of the rows' own lengths there

@@ -6,18 +6,22 @@ v_i' C v_j / (2 s) (Gilmour, Thompson and Cullis 1995). It stands in for the Hes
 so refinement takes Newton steps.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.linalg import blas
 
 from swarmfit.arrays import Floats
-from swarmfit.models.form import LN10, Form, Rows
-from swarmfit.models.kernels import KERNELS, exponents
+from swarmfit.models.form import LN10, Form, Role, Rows
+from swarmfit.models.kernels import KERNELS, exponent_factors
 from swarmfit.models.solver import Solution
 
 # The bends and the target's power act on single columns, where a central difference is cheap and exact enough.
 STEP = 1e-5
+PANEL = 96
+_LOWER = np.asfortranarray(np.tri(PANEL) - np.eye(PANEL) / 2)
 
 
 @dataclass(frozen=True)
@@ -29,13 +33,11 @@ class Slope:
 
 def likelihood_slope(form: Form, vector: Floats, rows: Rows) -> Slope:
     bent = form.bent(vector, rows.x)
-    terms = [_Term(form, vector, term, bent) for term in range(len(form.kernels))]
     linear = rows.x * np.sqrt(form.value(vector, "trend") / form.inputs)
     noise = form.value(vector, "noise")
 
     matrix = blas.dsyrk(1.0, linear, lower=True) if form.trend else np.zeros((len(rows),) * 2, order="F")
-    for term in terms:
-        blas.daxpy(term.values.ravel("F"), matrix.ravel("F"), a=term.signal)
+    terms = [_Term(form, vector, term, bent, matrix) for term in range(len(form.kernels))]
     matrix[np.diag_indices(len(rows))] += noise
     solution = Solution(matrix, form.latent(vector, rows.y), form.bias)
     inverse, weights = solution.inverse(), solution.weights
@@ -46,7 +48,7 @@ def likelihood_slope(form: Form, vector: Floats, rows: Rows) -> Slope:
     for term in terms:
         term.differentiate(inverse, weights, bend_shifts, traces, moves)
     for place in form.places("trend"):
-        traces[place] = np.sum(linear * _times(inverse, linear))
+        traces[place] = np.sum(linear * blas.dsymm(1.0, inverse, linear, lower=True))
         moves[:, place] = linear @ (linear.T @ weights)
     for place in form.places("noise"):
         traces[place], moves[:, place] = noise * inverse.trace(), noise * weights
@@ -62,41 +64,54 @@ def likelihood_slope(form: Form, vector: Floats, rows: Rows) -> Slope:
 
     # The scale is fitted along with each step, which takes its direction out of the curvature.
     along_scale = weights @ moves
-    information = moves.T @ _times(inverse, moves)
+    information = moves.T @ blas.dsymm(1.0, inverse, moves, lower=True)
     information -= np.outer(along_scale, along_scale) / (solution.freedom * solution.scale)
     value = solution.negative_log_likelihood() - form.log_jacobian(vector, rows.y)
     return Slope(value, gradient, information / (2.0 * solution.scale))
 
 
 class _Term:
-    """One kernel of the sum, with the matrices that its derivatives share."""
+    """One kernel of the sum, which adds itself to `matrix`.
 
-    def __init__(self, form: Form, vector: Floats, term: int, bent: Floats) -> None:
-        self.form, self.term, self.kernel = form, term, KERNELS[form.kernels[term]]
-        self.signal, self.shape = form.value(vector, "signal", term), form.value(vector, "shape", term)
+    It keeps only the lower triangle of its values and slopes, in panels that fit the processor's cache.
+    The diagonal is halved, so that the whole matrix is the triangle plus its transpose.
+    """
+
+    def __init__(self, form: Form, vector: Floats, term: int, bent: Floats, matrix: Floats) -> None:
+        self.form, self.term, kernel = form, term, KERNELS[form.kernels[term]]
+        self.signal, shape = form.value(vector, "signal", term), form.value(vector, "shape", term)
         self.lengths = form.lengths(vector, term)
         self.z = bent / self.lengths
-        self.values, self.slopes = self.kernel.values_and_slopes(exponents(self.z, self.z), self.shape)
+        # The derivative by each of these parameters, over the signal; and by h.
+        self.changes: dict[Role, list[Floats]] = {"signal": [], "shape": []}
+        self.slopes: list[Floats] = []
+        left, right = exponent_factors(self.z, self.z)
+        for start in range(0, len(bent), PANEL):
+            h = (right[start : start + PANEL] @ left[start:].T).T
+            np.fill_diagonal(h, 0.0)
+            if kernel.shape_name:
+                self.changes["shape"].append(_triangle(kernel.shape_slopes(h.copy("F"), shape)))
+            values, slopes = kernel.values_and_slopes(h, shape)
+            matrix[start:, start : start + PANEL] += self.signal * values
+            self.changes["signal"].append(_triangle(values))
+            self.slopes.append(values if slopes is values else _triangle(slopes))
 
     def differentiate(self, inverse: Floats, a: Floats, shifts: Floats, traces: Floats, moves: Floats) -> None:
         form, ones = self.form, np.ones((len(a), 1))
-        weighted = inverse * self.values
-        (signal,) = form.places("signal", self.term)
-        traces[signal], moves[:, signal] = (self.signal * _times(weighted, ones).sum(), self.signal * (self.values @ a))
-        for place in form.places("shape", self.term):
-            change = self.signal * self.kernel.shape_slopes(exponents(self.z, self.z), self.shape)
-            traces[place], moves[:, place] = _times(inverse * change, ones).sum(), change @ a
-        if self.slopes is not self.values:
-            np.multiply(inverse, self.slopes, out=weighted)
+        inverses = [inverse[start:, start : start + PANEL] for start in range(0, len(a), PANEL)]
+        for role, panels in self.changes.items():
+            for place in form.places(role, self.term):
+                traces[place] = 2.0 * self.signal * sum(map(partial(np.einsum, "ij,ij"), inverses, panels))
+                moves[:, place] = self.signal * _times(panels, a)
 
         # When a column z moves by u, dH[i, k] = -signal * slopes[i, k] * (z_i - z_k) * (u_i - u_k).
         # Expanding the two differences leaves only products of a matrix with a few columns.
         bending = [column for column, _, _ in form.bends]
         columns = [*range(form.inputs), *bending]
         z, u = self.z[:, columns], np.hstack([-self.z, shifts[:, bending] / self.lengths[bending]])
-        sums = _times(weighted, np.hstack([self.z, ones]))
+        sums = _times(map(np.multiply, inverses, self.slopes), np.hstack([self.z, ones]))
         column_traces = -2.0 * self.signal * np.sum(u * (z * sums[:, -1:] - sums[:, columns]), axis=0)
-        products = self.slopes @ (np.hstack([u, z * u, ones]) * a[:, None])
+        products = _times(self.slopes, np.hstack([u, z * u, ones]) * a[:, None])
         by_u, by_zu = np.hsplit(products[:, :-1], 2)
         column_moves = -self.signal * (z * (u * products[:, -1:] - by_u) + u * by_u[:, columns] + by_zu)
 
@@ -107,9 +122,20 @@ class _Term:
             moves[:, place] += column_moves[:, column]
 
 
-def _times(lower: Floats, columns: Floats) -> Floats:
-    """A symmetric matrix, of which only the lower triangle is given, times some columns."""
-    return blas.dsymm(1.0, lower, columns, lower=True)
+def _triangle(panel: Floats) -> Floats:
+    width = panel.shape[1]
+    panel[:width] *= _LOWER[:width, :width]
+    return panel
+
+
+def _times(panels: Iterable[Floats], columns: Floats) -> Floats:
+    """The symmetric matrix that the panels stand for, times some columns."""
+    product = np.zeros(columns.shape)
+    for panel in panels:
+        start = len(columns) - len(panel)
+        product[start:] += panel @ columns[start : start + PANEL]
+        product[start : start + PANEL] += panel.T @ columns[start:]
+    return product
 
 
 def _nudged(vector: Floats, places: list[int]) -> tuple[Floats, Floats]:

@@ -20,6 +20,9 @@ import psutil
 
 from swarmfit.errors import InputError
 
+# After a kill, joblib's tracker tidies up as it should, and would warn that it had to.
+QUIET_TRACKER = "ignore:resource_tracker:UserWarning"
+
 Send = Callable[[Any], None]
 # It runs in the child, and is given a way to send news and a way to ask whether it should stop.
 Work = Callable[[Send, Callable[[], bool]], Any]
@@ -33,7 +36,7 @@ class Child:
     def __init__(self) -> None:
         # Not multiprocessing's spawn, which would run the dashboard's script again.
         # -P keeps files in the user's working folder from passing for modules.
-        command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
+        command = [sys.executable, "-P", "-W", QUIET_TRACKER, "-c", f"from {__name__} import serve; serve()"]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
         self._writing = threading.Lock()
 

@@ -36,7 +36,7 @@ class Job(Tracker):
         super().__init__(source, study, tasks, cores)
         self.state: State = "waiting"
         self.error = ""
-        self.cancelling = False
+        self.cancelled_at: float | None = None
         self.ended = self.started
         self._child: Child | None = None
 
@@ -44,15 +44,23 @@ class Job(Tracker):
     def active(self) -> bool:
         return self.state in ("waiting", "running")
 
+    @property
+    def cancelling(self) -> bool:
+        return self.cancelled_at is not None
+
     def cancel(self) -> None:
-        """The first call lets the model in hand finish with its best so far. A second ends the process."""
-        child, again, self.cancelling = self._child, self.cancelling, True
+        """Let the model in hand finish with its best so far."""
+        self.cancelled_at = self.cancelled_at or time.monotonic()
         if self.state == "waiting":
             self.state = "cancelled"
-        elif child and again:
-            child.kill()
-        elif child:
+        elif child := self._child:
             child.cancel()
+
+    def stop(self) -> None:
+        """End the process at once. Only finished runs are kept."""
+        self.cancel()
+        if child := self._child:
+            child.kill()
 
 
 class Runner:

@@ -52,10 +52,10 @@ class Run:
 
 
 def run_task(task: Task, dataset: Dataset, workers: Workers, monitor: Monitor) -> Run:
-    if task.recipe is None:
+    if (recipe := task.recipe(len(dataset.train))) is None:
         return _run_learner(task, dataset)
     started, training = time.perf_counter(), dataset.training(task.seed)
-    fitted = fit(training, task.settings, workers, monitor, search_seed=task.search_seed, recipe=task.recipe)
+    fitted = fit(training, task.settings, workers, monitor, search_seed=task.search_seed, recipe=recipe)
     parts: dict[Part, Predicted] = {
         "training": Predicted.of(dataset, dataset.train, fitted.predictor.predict(training.x)),
         "validation": Predicted.of(dataset, dataset.train[fitted.held_rows], fitted.held_out),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from swarmfit.estimators.accurate_gpr import RefinedGPR
-from swarmfit.estimators.fitting import RECIPES, fit_seconds
+from swarmfit.estimators.fitting import fit_seconds, recipe_for
 from swarmfit.estimators.problem import Recipe
 from swarmfit.estimators.settings import ModelSettings
 from swarmfit.study.baselines import BASELINES, PLAIN_GP
@@ -34,11 +34,10 @@ class Task:
     def is_baseline(self) -> bool:
         return self.key.model in BASELINES
 
-    @property
-    def recipe(self) -> Recipe | None:
+    def recipe(self, rows: int) -> Recipe | None:
         """None for a baseline that is no kernel model."""
         if not self.is_baseline:
-            return RECIPES[self.settings.model, self.settings.preset]
+            return recipe_for(self.settings, rows)
         method = BASELINES[self.key.model].method
         return method if isinstance(method, RefinedGPR) else None
 
@@ -52,7 +51,8 @@ class Task:
     def seconds(self, source: Source) -> float:
         """Roughly, on one core."""
         rows = int(len(source.frame) * (1 - self.data.test_share))
-        return 0.02 + (fit_seconds(self.recipe, self.settings, rows, len(self.data.inputs)) if self.recipe else 0.0)
+        recipe = self.recipe(rows)
+        return 0.02 + (fit_seconds(recipe, self.settings, rows, len(self.data.inputs)) if recipe else 0.0)
 
 
 def plan(study: Study, baselines: Iterable[str] = BASELINES) -> list[Task]:

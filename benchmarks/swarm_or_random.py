@@ -1,0 +1,63 @@
+"""Does the swarm earn its place? It is set against random starts, with the same refinement.
+
+Random starts get the swarm's time as extra starts in the first round.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from common import Split, rmse, show, splits, table, timed
+from joblib import Parallel, delayed
+
+from swarmfit.data.splits import Scheme
+from swarmfit.estimators.accurate_gpr import ACCURATE_GPR, RefinedGPR
+from swarmfit.estimators.blend import Blend, condition
+from swarmfit.estimators.fitting import Training, pose
+from swarmfit.estimators.problem import Problem, Tuned
+from swarmfit.estimators.settings import ModelSettings
+from swarmfit.estimators.spaces import likely_box
+from swarmfit.search.monitor import Monitor
+from swarmfit.search.workers import Workers
+
+SPLITS = 6
+EXTRA_STARTS = 3
+
+
+@dataclass(frozen=True)
+class RandomStarts(RefinedGPR):
+    def tune(self, problem: Problem, workers: Workers, monitor: Monitor) -> Tuned:
+        low, high = likely_box(self.space(problem))
+        starts = np.random.default_rng(problem.search_seed).uniform(low, high, (self.rounds[0].starts, len(low)))
+        return self.refine(problem, list(starts), workers, monitor)
+
+
+def score(recipe: RefinedGPR, split: Split, seed: int) -> tuple[float, float, float]:
+    x, y, new, actual = split
+    training = Training(x, y, tuple(map(str, range(x.shape[1]))), np.arange(len(y)), Scheme.at_random(x), seed)
+    problem, scaling, target = pose(training, ModelSettings(model="gpr"), seed)
+    tuned, seconds = timed(recipe.tune, problem, Workers(), Monitor())
+    lead = tuned.members[0]
+    median = lead.form.observed(lead.vector, Blend(tuned.members, problem.rows, lead).predict(scaling.apply(new))[0])
+    best = min(condition(member, problem.rows).negative_log_likelihood() for member in tuned.members)
+    return rmse(actual, target.observed(median)), -best, seconds
+
+
+def main() -> None:
+    first, *later = ACCURATE_GPR.rounds
+    random = RandomStarts(
+        **vars(replace(ACCURATE_GPR, rounds=(first._replace(starts=first.starts + EXTRA_STARTS), *later)))
+    )
+    results = []
+    for name in ("energy", "yacht", "concrete"):
+        parts = list(splits(table(name).drop_duplicates().to_numpy(), SPLITS))
+        for label, recipe in (("swarm", ACCURATE_GPR), ("random starts", random)):
+            means = np.mean(Parallel(-1)(delayed(score)(recipe, part, seed) for seed, part in enumerate(parts)), axis=0)
+            results.append(
+                {"Set": name, "Starts from": label}
+                | dict(zip(("RMSE", "Log likelihood", "Seconds"), means, strict=True))
+            )
+    show(results)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+import time
+
+import psutil
+import pytest
+
+from swarmfit.data.examples import reference_problem
+from swarmfit.study.jobs import Runner
+from swarmfit.study.source import Source
+from swarmfit.study.spec import Study
+from swarmfit.study.suggest import suggest
+from swarmfit.study.tasks import plan
+
+SOURCE = Source("reference", reference_problem(200))
+QUICK = Study(data=suggest(SOURCE)).with_both_models(preset="fast")
+ENDLESS = QUICK.with_both_models(preset="classic", population=200, generations=2000)
+
+
+@pytest.fixture(scope="module")
+def runner():
+    return Runner()
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, "the job hangs"
+        time.sleep(0.02)
+
+
+def finish(runner, study, source=SOURCE):
+    job = runner.submit(source, study, plan(study))
+    wait_for(lambda: not job.active)
+    return job
+
+
+def test_an_identical_run_comes_from_the_cache_and_any_change_does_not(runner):
+    first = finish(runner, QUICK)
+    assert (first.state, first.cached, first.fraction) == ("done", 0, 1)
+    again = runner.submit(Source("a copy", SOURCE.frame.copy()), QUICK, plan(QUICK))
+    assert again.state == "done"
+    assert again.results.runs == first.results.runs
+
+    assert finish(runner, QUICK.with_model("lssvm", folds=3)).cached == len(first.tasks) - 1
+    edited = Source("edited", SOURCE.frame.copy())
+    edited.frame.iloc[117, 1] += 1e-9
+    assert finish(runner, QUICK, edited).cached == 0
+    assert not first.results.answers(edited, plan(QUICK))
+
+
+def test_a_cancel_keeps_the_best_so_far_and_is_not_cached(runner):
+    job = runner.submit(SOURCE, ENDLESS, plan(ENDLESS))
+    wait_for(lambda: job.curves)
+    job.cancel()
+    wait_for(lambda: not job.active)
+    ((task, run),) = job.results.tuned
+    assert job.state == "cancelled"
+    assert run.report.search.best_fitness == job.curves[task.key][-1][1]
+    assert run.parts["test"].scores["r2"] > 0.5
+
+    again = runner.submit(SOURCE, ENDLESS, plan(ENDLESS))
+    assert task in again.missing
+    again.cancel()
+    wait_for(lambda: not again.active)
+
+
+def test_a_job_whose_process_dies_fails_alone_and_leaves_no_workers(runner):
+    job = runner.submit(SOURCE, ENDLESS, plan(ENDLESS))
+    wait_for(lambda: job.curves)
+    child = psutil.Process(job._child._process.pid)
+    workers = child.children()
+    child.kill()
+    wait_for(lambda: not job.active)
+    assert job.state == "failed"
+    assert "memory" in job.error
+    wait_for(lambda: not any(worker.is_running() and worker.status() != psutil.STATUS_ZOMBIE for worker in workers))
+    assert finish(runner, QUICK.changed(seed=1)).state == "done"
+
+
+def test_bad_input_fails_a_job_with_its_cause(runner):
+    job = finish(runner, QUICK.with_both_models(target_transform="log"))
+    assert job.state == "failed"
+    assert "above zero" in job.error
