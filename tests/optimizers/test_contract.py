@@ -23,7 +23,7 @@ class Bowl:
 def run(name, lower, upper, size, budget, seed, settings=None):
     random = np.random.default_rng(seed)
     first = random.uniform(lower, upper, (size, len(lower)))
-    return search(Bowl(), create_optimizer(name, lower, upper, first, budget, random, settings), Workers(), Monitor())
+    return search(Bowl(), create_optimizer(name, lower, upper, first, budget, seed, settings), Workers(), Monitor())
 
 
 @pytest.mark.parametrize("name", OPTIMIZERS)
@@ -42,14 +42,14 @@ def test_within_bounds_and_budget_never_rising_and_repeatable(name, box, size, e
     assert np.array_equal(first.points, second.points)
 
 
-@pytest.mark.parametrize("name", ["pso", "bsa", "ibsa"])
+@pytest.mark.parametrize("name", ["pso", "bsa", "ibsa", "ga", "de", "gwo", "woa"])
 def test_it_finds_the_bottom_of_a_bowl(name):
     assert run(name, np.full(3, -3.0), np.full(3, 3.0), 30, 3030, 0).best_fitness < 1e-3
 
 
 def test_improved_bsa_takes_short_steps_and_nudges_its_best_every_tenth_generation():
     lower, upper, random = np.full(2, -9.0), np.full(2, 9.0), np.random.default_rng(0)
-    optimizer = create_optimizer("ibsa", lower, upper, random.uniform(-9, 9, (8, 2)), 400, random)
+    optimizer = create_optimizer("ibsa", lower, upper, random.uniform(-9, 9, (8, 2)), 400, 0)
     sizes = []
     while len(candidates := optimizer.ask()):
         sizes.append(len(candidates))

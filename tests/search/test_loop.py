@@ -34,7 +34,7 @@ def bowl(point):
 
 def run(objective, name="ibsa", monitor=None, stall=None, workers=None):
     random = np.random.default_rng(0)
-    optimizer = create_optimizer(name, np.full(2, -1.0), np.ones(2), random.uniform(-1, 1, (10, 2)), 610, random)
+    optimizer = create_optimizer(name, np.full(2, -1.0), np.ones(2), random.uniform(-1, 1, (10, 2)), 610, 0)
     return search(objective, optimizer, workers or Workers(), monitor or Monitor(), stall)
 
 

@@ -1,7 +1,7 @@
 """What every optimiser shares: the box, the budget, and the ask/tell protocol."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -11,6 +11,8 @@ from swarmfit.errors import InputError
 
 # An algorithm yields candidates, one a row, and is sent their fitness. Lower is better.
 Steps = Generator[Floats, Floats, None]
+# Points tried, their values, and new points in; the mean and standard deviation expected there out.
+Surrogate = Callable[[Floats, Floats, Floats], tuple[Floats, Floats]]
 
 
 class Option(NamedTuple):
@@ -25,7 +27,8 @@ class Option(NamedTuple):
 
 class Optimizer(ABC):
     label: ClassVar[str]
-    citation: ClassVar[str]
+    citation: ClassVar[str] = ""
+    is_random: ClassVar[bool] = True
     options: ClassVar[Mapping[str, Option]] = {}
 
     def __init__(
@@ -36,10 +39,11 @@ class Optimizer(ABC):
         budget: int,
         random: np.random.Generator,
         settings: Mapping[str, float] | None = None,
+        surrogate: Surrogate | None = None,
     ) -> None:
         """`first` is the first population. `budget` counts every candidate proposed, those included."""
         self.lower, self.upper, self.budget, self.random = lower, upper, budget, random
-        self.settings = self.checked(settings or {})
+        self.settings, self.surrogate = self.checked(settings or {}), surrogate
         self.population = first.copy()
         self.spent = 0
         self.notes: list[str] = []
@@ -86,7 +90,7 @@ class Optimizer(ABC):
     def uniform(self, count: int) -> Floats:
         return self.random.uniform(self.lower, self.upper, (count, len(self.lower)))
 
-    def keep_better(self, fitness: Floats, trials: Floats, trial_fitness: Floats) -> None:
+    def keep_better(self, fitness: Floats, trials: Floats, trial_fitness: Floats, *, always: bool = False) -> None:
         """Let each trial replace its parent, and the parent's fitness, when strictly better."""
-        better = trial_fitness < fitness
+        better = (trial_fitness < fitness) | always
         self.population[better], fitness[better] = trials[better], trial_fitness[better]

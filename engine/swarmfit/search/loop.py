@@ -46,6 +46,12 @@ class Search:
         return point
 
     @property
+    def first_best(self) -> Floats:
+        """The best point of the first population."""
+        point: Floats = self.points[self.fitness[: self.spent[0]].argmin()]
+        return point
+
+    @property
     def best_fitness(self) -> float:
         return float(self.fitness.min())
 
@@ -77,9 +83,9 @@ def search(
                 break
         scored = [point for point in candidates if point.tobytes() in memo]
         points += scored
+        diversity = float(np.mean(optimizer.population.std(axis=0) / ranges))
         if len(scored) == len(candidates):
             optimizer.tell(np.array([memo[point.tobytes()] for point in scored]))
-        diversity = float(np.mean(optimizer.population.std(axis=0) / ranges))
         history.append((len(points), time.perf_counter() - started, diversity, best))
         monitor.advance(len(points) / optimizer.budget, (len(points), best))
         if monitor.cancelled() and np.isfinite(best) and len(points) < optimizer.budget:

@@ -1,0 +1,28 @@
+"""Grid search."""
+
+import numpy as np
+
+from swarmfit.optimizers.base import Optimizer, Steps
+
+
+class Grid(Optimizer):
+    """The finest full grid, with as many points on each axis, that fits the budget. It may underspend."""
+
+    label = "Grid"
+    is_random = False
+
+    def steps(self) -> Steps:
+        size, axes = len(self.population), np.flatnonzero(self.upper > self.lower)
+        count = int(self.budget ** (1 / len(axes)) + 1e-9) if len(axes) else 1
+        if count < 2 and len(axes):
+            self.notes.append(
+                f"Even two points on each of {len(axes)} axes would need {2 ** len(axes):,} evaluations, and the "
+                f"budget is {self.budget:,}. The grid is only the centre of the bounds."
+            )
+        points = np.tile((self.lower + self.upper) / 2, (count ** len(axes), 1))
+        for place, axis in enumerate(axes if count > 1 else ()):
+            steps = np.arange(len(points)) // count**place % count
+            points[:, axis] = np.linspace(self.lower[axis], self.upper[axis], count)[steps]
+        for start in range(0, len(points), size):
+            self.population = points[start : start + size]
+            yield self.population
