@@ -5,15 +5,43 @@ from swarmfit.study import findings, tables
 from swarmfit.study.baselines import BASELINES
 from swarmfit.study.runs import PARTS
 from ui import show
+from ui.comparison_view import show_optimizers
 from ui.navigation import enter
 from ui.running import need_results
 
 visitor = enter()
+first = "Optimisers" if visitor.comparison.job or visitor.comparison.results else "Models"
+view = st.segmented_control(
+    "Compare",
+    ["Models", "Optimisers"],
+    default=first,
+    required=True,
+    key="compare_view",
+    persist_state="session",
+    label_visibility="collapsed",
+)
+if view == "Optimisers":
+    show_optimizers(visitor)
+    st.stop()
+
 results = need_results(visitor, "how the models compare with simple baselines")
 target, recommended = results.study.data.target, results.best()[0].label
 
 show.finding(findings.headline(results))
 st.caption(f"“Typically” is the RMSE. {recommended} is recommended: it did best on validation. Test rows had no say.")
+
+if (repeated := results.cross_validation) is not None:
+    cells = tables.cross_validation_table(repeated)
+    show.chart(
+        accuracy.table(cells, list(cells["Model"] == recommended)),
+        "cross_validation",
+        "Cross-validated scores",
+        toolbar=False,
+    )
+    st.caption(
+        "With so few rows, one split is luck. Above, every row was a test row in turn, and tuning was repeated each "
+        "time. What follows is the single split."
+    )
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
     help = "Training rows were fitted. Validation rows are training rows held out in turn. Test rows were never seen."
@@ -35,6 +63,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
         persist_state="session",
         width=180,
     )
+    show.paper_switch()
 parts = [part for part in PARTS if rows in (part, "all")]
 part = parts[-1]
 
@@ -59,8 +88,12 @@ with left:
         "Perfect predictions lie on the diagonal",
     )
 with right:
-    show.heading("By row number")
-    show.chart(accuracy.by_row(tuned, target), "by_row", "Actual and predicted values, in the order of the table")
+    show.heading("By row number" if results.clock is None else "Against time")
+    show.chart(
+        accuracy.by_row(tuned, target, results.clock),
+        "by_row",
+        "Actual and predicted values, in the order of the table",
+    )
 
 show.heading("Errors by bin of the target", help="Each bin holds about as many rows. Click a name to hide that model.")
 everyone = accuracy.shown(results.finished, part)

@@ -5,7 +5,8 @@ from swarmfit.data.examples import EXAMPLES
 from swarmfit.errors import InputError
 from swarmfit.words import count
 from ui import show
-from ui.data_roles import pick_columns, pick_split
+from ui.data_checks import show_checks
+from ui.data_roles import pick_columns, pick_split, pick_validation
 from ui.data_source import pick_table
 from ui.navigation import enter
 from ui.running import estimate, run_button
@@ -26,11 +27,13 @@ controls, view = st.columns([1, 2.6], gap="large")
 with controls:
     pick_table(visitor)
     pick_columns(visitor)
-    with st.expander("Split, scaling and limits"):
+    pick_validation(visitor)
+    with st.expander("Split, scaling, codes and limits"):
         pick_split(visitor)
 
 with view:
     with st.container():
+        notes = list(source.notes)
         try:
             dataset = visitor.dataset()
         except InputError as error:
@@ -39,7 +42,8 @@ with view:
             about = EXAMPLES[visitor.example].about if visitor.example else f"{source.name}."
             split = f"{count(len(dataset.train), 'row')} train the models and {len(dataset.test):,} test them."
             st.caption(plain(f"{about} {split} A run takes {estimate(visitor)}."))
-            show.notes([*source.notes, *dataset.notes])
+            notes += dataset.notes
+        show_checks(visitor, notes)
 
     against, spread, preview = st.tabs(
         ["Inputs against target", "Distributions", "Table"], key="view", on_change="rerun"

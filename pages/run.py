@@ -3,14 +3,15 @@ import streamlit as st
 from swarmfit.charts import tuning
 from swarmfit.charts.style import MODEL_COLOURS
 from swarmfit.study import findings, tables
+from swarmfit.study.tasks import plan
 from swarmfit.words import duration
 from ui import show
 from ui.navigation import enter, screen
-from ui.running import need_results, run_button, watch
+from ui.running import need_results, report_ending, run_button, watch
 from ui.text import plain
 
 visitor = enter()
-job = visitor.job
+job = visitor.tuning.job
 
 if job and job.active:
     show.finding(f"Tuning on {job.results.source.name}…")
@@ -18,12 +19,7 @@ if job and job.active:
     watch(job, curves=True)
     st.stop()
 
-if job and job.state == "failed":
-    st.error(plain(job.error), icon=":material/error:")
-elif job and job.state == "cancelled":
-    kept = "What follows is the best found so far." if job.results.tuned else "No model had been tuned yet."
-    st.warning(f"**Cancelled.** {kept}", icon=":material/stop_circle:")
-
+report_ending(job, "What follows is the best found so far.")
 results = need_results(visitor, "how the search went and what it found")
 show.finding(findings.headline(results))
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -35,7 +31,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
             "Returned from the cache." if whole else f"Finished in {duration(job.ended - job.started)}.",
             text_alignment="right",
         )
-    if visitor.up_to_date:
+    if results.answers(visitor.source, plan(visitor.source, visitor.study)):
         run_button(visitor, "Run again", primary=False)
 show.notes(results.notes())
 

@@ -3,6 +3,7 @@ import streamlit as st
 from swarmfit.errors import InputError
 from swarmfit.estimators.fitting import searched_dimensions
 from swarmfit.estimators.settings import MODELS, ModelSettings
+from swarmfit.optimizers.registry import OPTIMIZERS
 from swarmfit.study.spec import Study
 from swarmfit.words import count, joined
 from ui import model_settings, show
@@ -50,7 +51,7 @@ for model, column in zip(models, st.columns(len(models)), strict=True):
             st.caption(f"Up to {size} within these bounds. Click a bound to change it.")
             model_settings.edit_bounds(fields, dimensions)
         untouched = ModelSettings(model=model, preset=settings.preset, scaling=settings.scaling, limits=settings.limits)
-        if settings != untouched:
+        if getattr(study, model) != untouched:
             st.button(
                 "Back to the preset",
                 key=f"reset_{model}",
@@ -59,3 +60,11 @@ for model, column in zip(models, st.columns(len(models)), strict=True):
                 type="tertiary",
                 icon=":material/undo:",
             )
+
+with st.expander("Settings of every optimiser, for comparing them"):
+    tunable = [name for name, kind in OPTIMIZERS.items() if kind.options]
+    name = st.pills(
+        "Optimiser", tunable, default=tunable[0], required=True, format_func=lambda name: OPTIMIZERS[name].label
+    )
+    with st.grid(min_column_width=220, vertical_alignment="bottom"):
+        model_settings.optimizer_options(visitor, name, "all", study.optimizer_settings.get(name, {}))

@@ -72,7 +72,7 @@ with st.container(horizontal=True, key="interval_scores"):
     ):
         st.metric(title, plain(findings.amount(scores[name], target, 3)), border=True, help=help)
 show.chart(
-    intervals.ordered_intervals(models[0], level, target),
+    intervals.ordered_intervals(models[0], level, target, results.clock),
     "ordered_intervals",
     "Rows with their intervals, and the misses marked",
 )

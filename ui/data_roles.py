@@ -4,9 +4,11 @@ from functools import partial
 
 import streamlit as st
 
+from swarmfit.data.encoding import kind_of
+from swarmfit.data.reader import FILE_TYPES
+from swarmfit.study.column_checks import number_columns
 from swarmfit.study.spec import Study
-from swarmfit.study.suggest import number_columns, suggest
-from ui.controls import Fields, control
+from ui.controls import Fields, attempt, control
 from ui.visitor import Visitor
 
 
@@ -14,23 +16,71 @@ def pick_columns(visitor: Visitor) -> None:
     data = visitor.study.data
     fields = Fields(visitor, "data", data, Study.with_data)
 
-    def retarget(target: str) -> None:
-        fields.set(target=target, inputs=suggest(visitor.source, target).inputs)
-        visitor.study = visitor.study.with_both_models(limits=(None, None))
-
     control(
         st.selectbox,
         "Target",
         "target",
         data.target,
-        retarget,
-        options=number_columns(visitor.source),
+        visitor.retarget,
+        options=number_columns(visitor.source.frame),
         help="The column to predict.",
     )
     others = [name for name in visitor.source.frame if name != data.target]
     fields.control(
         st.multiselect, "Inputs", "inputs", options=others, help="The columns to predict it from.", wrap=True
     )
+
+
+def pick_validation(visitor: Visitor) -> None:
+    data, frame = visitor.study.data, visitor.source.frame
+    fields = Fields(visitor, "data", data, Study.with_data)
+    questions = {"random": "Rows like these", "time": "Later rows", "groups": "New groups"}
+    help = "The answer decides the test rows, the folds that tune, and the rows that set the width of intervals."
+    fields.choice("What will you predict?", "validation", questions, help=help)
+    others = [name for name in frame.columns if name != data.target]
+    if data.validation == "groups":
+        fields.control(
+            st.multiselect,
+            "Columns that make a group",
+            "group_by",
+            options=others,
+            help="Such as a batch, or every ingredient of a mix.",
+        )
+    if data.validation == "time":
+        clocks = {name: name for name in frame.columns if kind_of(frame[name]) != "category"}
+        fields.choice("Time", "time_column", {None: "(the order of the rows)", **clocks})
+        optional = partial(st.number_input, value=None)
+        help = "If the target is measured as time goes on, its past values become inputs. 1 means by the next row."
+        fields.control(
+            optional,
+            "The target is known this many rows late",
+            "delay",
+            min_value=1,
+            step=1,
+            placeholder="Never",
+            help=help,
+        )
+        help = "Inputs are also read at up to four steps through this many earlier rows."
+        fields.control(
+            optional,
+            "Rows of history for the inputs",
+            "history",
+            min_value=0,
+            step=1,
+            placeholder=str(data.rows_of_history),
+            help=help,
+        )
+
+
+def pick_test_file(visitor: Visitor) -> None:
+    def open_test() -> None:
+        if file := st.session_state["test_upload"]:
+            attempt(visitor.open_test_file, file.name, file.getvalue())
+
+    if visitor.source.test_rows:
+        st.button("Stop using the test file", key="drop_test_file", on_click=visitor.open_test_file, args=("", None))
+    elif visitor.example is None:
+        st.file_uploader("Or test on another file", type=list(FILE_TYPES), key="test_upload", on_change=open_test)
 
 
 def pick_split(visitor: Visitor) -> None:
@@ -52,6 +102,15 @@ def pick_split(visitor: Visitor) -> None:
         min_value=0,
         step=1,
         help="Another seed draws other test rows.",
+    )
+    pick_test_file(visitor)
+    codes = [name for name in number_columns(visitor.source.frame) if name != visitor.study.data.target]
+    fields.control(
+        st.multiselect,
+        "Numbers that are only codes",
+        "categories",
+        options=codes,
+        help="They are treated as categories, with no order.",
     )
     both = Fields(visitor, "both", visitor.study.gpr, Study.with_both_models)
     both.choice(

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from swarmfit.data.examples import EXAMPLES
-from swarmfit.data.reader import FILE_TYPES, ReadOptions
+from swarmfit.data.reader import FILE_TYPES
 from ui.controls import attempt, choice, control
 from ui.text import plain
 from ui.visitor import Upload, Visitor
@@ -32,6 +32,16 @@ def pick_table(visitor: Visitor) -> None:
         format_func=lambda name: EXAMPLES[name].label,
         placeholder="Choose an example",
     )
+    with (
+        st.expander("Or paste from a spreadsheet", type="compact"),
+        st.form("paste", border=False, clear_on_submit=True),
+    ):
+        st.text_area("Cells, with their names in the first row", key="pasted", height=140)
+        st.form_submit_button(
+            "Use this table",
+            key="use_pasted",
+            on_click=lambda: attempt(visitor.open_file, "pasted.txt", st.session_state["pasted"].encode()),
+        )
     if visitor.upload:
         with st.expander(f"How {plain(visitor.upload.name)} was read", expanded=visitor.upload.table is None):
             _reading_options(visitor, visitor.upload)
@@ -42,7 +52,7 @@ def _reading_options(visitor: Visitor, upload: Upload) -> None:
     used = upload.table.reading if upload.table else upload.options
 
     def correct(name: str, value: Any) -> None:
-        visitor.open_file(upload.name, upload.content, ReadOptions(**upload.options.model_dump() | {name: value}))
+        visitor.reread(**{name: value})
 
     def option(label: str, name: str, names: dict[Any, str]) -> None:
         value = getattr(used, name)

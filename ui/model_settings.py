@@ -1,6 +1,6 @@
 """The controls for one model on the Search space screen."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -75,6 +75,15 @@ def pick_form(fields: Fields) -> None:
         fields, "Transform the target", "target_transform", transforms, "Helps when errors grow with the target."
     )
     _or_preset(fields, "Linear trend", "trend", YES_NO, "Lets predictions keep a slope beyond the data.")
+    if fields.visitor.study.data.validation == "time":
+        _or_preset(
+            fields,
+            "Periodic term",
+            "periodic",
+            YES_NO,
+            "A season, whose period is found from the rows. Time must be an input.",
+        )
+        _or_preset(fields, "Quadratic trend", "quadratic", YES_NO, "A trend in time that bends. Time must be an input.")
     outliers = {True: "Set aside where validation agrees", False: "Keep every row"}
     _or_preset(fields, "Gross outliers", "outliers", outliers, "Rows whose target is far from all their neighbours'.")
 
@@ -83,13 +92,7 @@ def pick_optimizer(fields: Fields) -> None:
     settings: ModelSettings = fields.settings
     name = settings.chosen("optimizer")
     labels = {name: kind.label for name, kind in OPTIMIZERS.items()}
-    choice(
-        "Optimiser",
-        f"{fields.prefix}_optimizer",
-        name,
-        lambda new: fields.set(optimizer=new, optimizer_settings={}),
-        labels,
-    )
+    choice("Optimiser", f"{fields.prefix}_optimizer", name, lambda new: fields.set(optimizer=new), labels)
     for column, (size, least, most, help) in zip(
         st.columns(2),
         [
@@ -112,18 +115,15 @@ def pick_optimizer(fields: Fields) -> None:
                 help=help,
             )
 
-    def set_option(option: str, value: float) -> None:
-        fields.set(
-            optimizer_settings=fields.visitor.study.settings(settings.model).optimizer_settings | {option: value}
-        )
-
-    optimizer_options(name, settings.optimizer_options, fields.prefix, set_option)
+    optimizer_options(fields.visitor, name, fields.prefix, settings.optimizer_options)
 
 
-def optimizer_options(
-    name: str, values: Mapping[str, float], prefix: str, change: Callable[[str, float], object]
-) -> None:
+def optimizer_options(visitor: Visitor, name: str, prefix: str, values: Mapping[str, float]) -> None:
     """One control for each setting that the optimiser declares."""
+
+    def change(field: str, value: float) -> None:
+        visitor.study = visitor.study.with_optimizer(name, **{field: value})
+
     for field, option in OPTIMIZERS[name].options.items():
         key, value = f"{prefix}_{name}_{field}", values.get(field, option.default)
         if isinstance(option.default, bool):

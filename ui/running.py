@@ -11,7 +11,7 @@ from swarmfit.search.objectives import FITNESSES
 from swarmfit.study.dataset import Dataset
 from swarmfit.study.jobs import Job
 from swarmfit.study.results import Results
-from swarmfit.study.tasks import estimate_seconds, plan
+from swarmfit.study.tasks import Task, estimate_seconds, plan
 from swarmfit.words import duration
 from ui import show
 from ui.controls import attempt
@@ -21,17 +21,21 @@ from ui.visitor import Visitor, runner
 
 POLL_SECONDS = 0.4
 PATIENCE_SECONDS = 3
+REDRAW_SECONDS = 4
 
 
-def estimate(visitor: Visitor) -> str:
-    return f"about {duration(estimate_seconds(visitor.source, plan(visitor.study), runner().cores))}"
+def estimate(visitor: Visitor, tasks: list[Task] | None = None) -> str:
+    return (
+        "about "
+        f"{duration(estimate_seconds(visitor.source, tasks or plan(visitor.source, visitor.study), runner().cores))}"
+    )
 
 
 def run_button(visitor: Visitor, label: str | None = None, primary: bool = True) -> None:
     """One click starts the run and opens its screen."""
     models = visitor.study.models
     label = label or ("Run both models" if len(models) > 1 else f"Run {visitor.study.settings(models[0]).label}")
-    label = "Watch the run" if visitor.running else label
+    label = "Watch the run" if visitor.tuning.running else label
     if st.button(label, key="run", type="primary" if primary else "secondary", icon=":material/play_arrow:"):
         attempt(visitor.run)
         st.switch_page(screen("run"))
@@ -48,35 +52,50 @@ def need_dataset(visitor: Visitor) -> Dataset:
 
 def need_results(visitor: Visitor, promise: str) -> Results:
     """The latest results, marked if they are out of date; or say what to do, and stop."""
-    results = visitor.results
+    slot = visitor.tuning
+    results = slot.results
     with st.container():
-        if visitor.job and visitor.running:
-            watch(visitor.job)
+        if slot.job and slot.running:
+            watch(slot.job)
         if results is None:
-            if not visitor.running:
+            if not slot.running:
                 show.finding("There are no results yet.")
                 st.markdown(f"Run on **{plain(visitor.source.name)}** to see {promise}. It takes {estimate(visitor)}.")
                 run_button(visitor)
             st.stop()
-        mark_if_out_of_date(visitor, results)
+        mark_if_out_of_date(visitor, results, plan(visitor.source, visitor.study), offer_run=not slot.running)
     return results
 
 
-def mark_if_out_of_date(visitor: Visitor, results: Results) -> None:
-    if not visitor.up_to_date:
+def mark_if_out_of_date(visitor: Visitor, results: Results, tasks: list[Task], offer_run: bool) -> None:
+    if not results.answers(visitor.source, tasks):
         what = "table" if results.source.digest != visitor.source.digest else "settings"
         with st.container(key="out_of_date", horizontal=True, vertical_alignment="center"):
             st.warning(
                 f"**Out of date.** The {what} changed after this run on {plain(results.source.name)}.",
                 icon=":material/history:",
             )
-            if not visitor.running:
+            if offer_run:
                 run_button(visitor, "Run again")
 
 
+def report_ending(job: Job | None, kept: str) -> None:
+    if job and job.state == "failed":
+        st.error(plain(job.error), icon=":material/error:")
+    elif job and job.state == "cancelled":
+        st.warning(
+            f"**Cancelled.** {kept if job.results.tuned else 'No model had been tuned yet.'}",
+            icon=":material/stop_circle:",
+        )
+
+
 @st.fragment(run_every=POLL_SECONDS)
-def watch(job: Job, curves: bool = False) -> None:
-    if not job.active:
+def watch(job: Job, curves: bool = False, runs_shown: int | None = None) -> None:
+    """The whole page is drawn again when the job ends, and now and then if it shows runs as they arrive."""
+    drawn = st.session_state.setdefault("drawn", 0.0)
+    has_news = runs_shown not in (None, len(job.results.runs)) and time.monotonic() - drawn > REDRAW_SECONDS
+    if not job.active or has_news:
+        st.session_state["drawn"] = time.monotonic()
         st.rerun()
     if job.cancelling:
         status = "Cancelling, and keeping the best so far…"

@@ -1,12 +1,13 @@
 """The pieces that every screen is made of."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from swarmfit.charts.style import for_paper
 from ui.text import plain
 
 
@@ -27,7 +28,27 @@ def chart(figure: go.Figure, key: str, alt: str, toolbar: bool = True) -> None:
         "displayModeBar": "hover" if toolbar else False,
         "toImageButtonOptions": image,
     }
-    st.plotly_chart(figure, key=key, alt=alt, config=config)
+    paper = toolbar and st.session_state.get("paper", False)
+    st.plotly_chart(
+        for_paper(figure) if paper else figure, theme=None if paper else "streamlit", key=key, alt=alt, config=config
+    )
+
+
+def paper_switch() -> None:
+    help = "Black on white, with ruled axes. The camera above any chart saves it as SVG."
+    st.toggle("Style charts for a paper", key="paper", persist_state="session", help=help)
+
+
+def download(label: str, name: str, make: Callable[[], bytes], **options: Any) -> None:
+    st.download_button(
+        label,
+        make,
+        name,
+        key=f"download_{name.replace('.', '_')}",
+        on_click="ignore",
+        icon=":material/download:",
+        **options,
+    )
 
 
 def table(cells: pd.DataFrame, alt: str) -> None:

@@ -33,3 +33,11 @@ def duration(seconds: float) -> str:
     if seconds < 90:
         return f"{max(seconds, 1):.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def change(share: float) -> str:
+    """In percent, or as a factor once it is tenfold."""
+    if -0.9 < share < 9:
+        return f"{share:+z.2%}" if abs(share) < 0.1 else f"{share:+.0%}"
+    factor = max(1 + share, 1e-300)
+    return f"× {figure(factor, 2)}" if share > 0 else f"÷ {figure(1 / factor, 2)}"

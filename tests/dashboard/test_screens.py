@@ -34,7 +34,7 @@ class Visit:
         assert not self.app.exception
 
     def wait(self):
-        while self.visitor.running:
+        while self.visitor.tuning.running or self.visitor.comparison.running:
             time.sleep(0.05)
 
     def run(self, preset="fast"):
@@ -104,7 +104,7 @@ def test_a_failed_run_keeps_the_earlier_results(visit):
 def test_awkward_tables_show_on_every_screen(visit, table):
     visit.upload(table)
     visit.run()
-    assert visit.visitor.job.state == "done"
+    assert visit.visitor.tuning.job.state == "done"
     for screen in SCREENS:
         assert not visit.go(screen).error
     for by in ("predicted", ("x1",), ("x3",)):

@@ -22,6 +22,9 @@ RICH = Form(
     ("rbf", "matern32"),
     bias=True,
     trend=True,
+    time=1,
+    period=0.7,
+    quadratic=True,
     bends=((0, -2.0, 2.0), (2, -3.0, 2.5)),
     transform=BoxCox.around(Y, -2.0),
 )
@@ -54,6 +57,17 @@ def test_mean_variance_and_likelihood_match_scikit_learn(kernel, per_input):
     assert mean == pytest.approx(their_mean, abs=1e-8)
     assert variance == pytest.approx(their_std**2, abs=1e-8)
     assert ours.negative_log_likelihood() == pytest.approx(-theirs.log_marginal_likelihood(), abs=1e-8)
+
+
+def test_periodic_linear_and_quadratic_terms_match_scikit_learn():
+    form, time = Form(1, (), trend=True, period=0.7, quadratic=True), X[:, :1]
+    length, signal, linear, quadratic, _ = 10 ** some_vector(form)
+    theirs = (
+        signal * sk.ExpSineSquared(length, 0.7)(time)
+        + linear * sk.DotProduct(0)(time)
+        + quadratic * (sk.DotProduct(0) ** 2)(time)
+    )
+    assert form.covariance(some_vector(form), time, time) == pytest.approx(theirs, abs=1e-10)
 
 
 def test_lssvm_solves_the_bordered_system():

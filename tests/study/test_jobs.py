@@ -28,7 +28,7 @@ def wait_for(condition):
 
 
 def finish(runner, study, source=SOURCE):
-    job = runner.submit(source, study, plan(study))
+    job = runner.submit(source, study, plan(source, study))
     wait_for(lambda: not job.active)
     return job
 
@@ -36,7 +36,7 @@ def finish(runner, study, source=SOURCE):
 def test_an_identical_run_comes_from_the_cache_and_any_change_does_not(runner):
     first = finish(runner, QUICK)
     assert (first.state, first.cached, first.fraction) == ("done", 0, 1)
-    again = runner.submit(Source("a copy", SOURCE.frame.copy()), QUICK, plan(QUICK))
+    again = runner.submit(Source("a copy", SOURCE.frame.copy()), QUICK, plan(SOURCE, QUICK))
     assert again.state == "done"
     assert again.results.runs == first.results.runs
 
@@ -44,11 +44,11 @@ def test_an_identical_run_comes_from_the_cache_and_any_change_does_not(runner):
     edited = Source("edited", SOURCE.frame.copy())
     edited.frame.iloc[117, 1] += 1e-9
     assert finish(runner, QUICK, edited).cached == 0
-    assert not first.results.answers(edited, plan(QUICK))
+    assert not first.results.answers(edited, plan(SOURCE, QUICK))
 
 
 def test_a_cancel_keeps_the_best_so_far_and_is_not_cached(runner):
-    job = runner.submit(SOURCE, ENDLESS, plan(ENDLESS))
+    job = runner.submit(SOURCE, ENDLESS, plan(SOURCE, ENDLESS))
     wait_for(lambda: job.curves)
     job.cancel()
     wait_for(lambda: not job.active)
@@ -57,14 +57,14 @@ def test_a_cancel_keeps_the_best_so_far_and_is_not_cached(runner):
     assert run.report.search.best_fitness == job.curves[task.key][-1][1]
     assert run.parts["test"].scores["r2"] > 0.5
 
-    again = runner.submit(SOURCE, ENDLESS, plan(ENDLESS))
+    again = runner.submit(SOURCE, ENDLESS, plan(SOURCE, ENDLESS))
     assert task in again.missing
     again.cancel()
     wait_for(lambda: not again.active)
 
 
 def test_a_job_whose_process_dies_fails_alone_and_leaves_no_workers(runner):
-    job = runner.submit(SOURCE, ENDLESS, plan(ENDLESS))
+    job = runner.submit(SOURCE, ENDLESS, plan(SOURCE, ENDLESS))
     wait_for(lambda: job.curves)
     child = psutil.Process(job._child._process.pid)
     workers = child.children()

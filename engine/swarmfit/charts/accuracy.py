@@ -78,19 +78,22 @@ def predicted_against_actual(models: Sequence[Shown], target: str) -> go.Figure:
     return styled(figure, f"Actual: {target}", "Predicted")
 
 
-def by_row(models: Sequence[Shown], target: str) -> go.Figure:
+def by_row(models: Sequence[Shown], target: str, clock: pd.Series | None = None) -> go.Figure:
+    """Against the row's number, or against its time."""
     first = models[0].predicted
-    numbers, rows = (first.rows + 1).astype(float), thinned(len(first.rows))
-    line = {"color": faded(GREY, 0.7), "width": 1}
-    marker = {"color": GREY, "size": 4}
-    figure = canvas(
-        go.Scatter(x=numbers[rows], y=first.actual[rows], name="Actual", mode="lines+markers", line=line, marker=marker)
-    )
+    places = (first.rows + 1).astype(float) if clock is None else clock.to_numpy()[first.rows]
+    rows = np.argsort(places, kind="stable")[thinned(len(places))]
+    style = {
+        "mode": "lines+markers",
+        "line": {"color": faded(GREY, 0.7), "width": 1},
+        "marker": {"color": GREY, "size": 4},
+    }
+    figure = canvas(go.Scatter(x=places[rows], y=first.actual[rows], name="Actual", **style))
     for model in models:
         figure.add_trace(
-            points(model, numbers, model.predicted.distribution.mean, "Predicted %{y:.4g}").update(marker_size=5)
+            points(model, places, model.predicted.distribution.mean, "Predicted %{y:.4g}").update(marker_size=4)
         )
-    return styled(figure, "Row number", target)
+    return styled(figure, "Row number" if clock is None else str(clock.name), target)
 
 
 def by_bin(models: Sequence[Shown], tables: Sequence[pd.DataFrame], measure: str, x: str, y: str) -> go.Figure:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 from scipy.special import ndtri
 
@@ -27,15 +28,17 @@ def band(x: Floats, low: Floats, high: Floats, colour: str, name: str, opacity: 
     )
 
 
-def ordered_intervals(model: Shown, level: float, target: str) -> go.Figure:
+def ordered_intervals(model: Shown, level: float, target: str, clock: pd.Series | None = None) -> go.Figure:
+    """In order of the prediction or, given every row's time, against that."""
     predicted = model.predicted
-    order = np.argsort(predicted.distribution.mean)[thinned(len(predicted.rows), 1000)]
+    places = predicted.distribution.mean if clock is None else clock.to_numpy()[predicted.rows]
+    order = np.argsort(places, kind="stable")[thinned(len(predicted.rows), 1000)]
     mean, actual, intervals = (
         predicted.distribution.mean[order],
         predicted.actual[order],
         predicted.distribution.take(order).interval(level),
     )
-    rank, held = np.arange(1.0, len(order) + 1), covered(actual, intervals)
+    rank, held = np.arange(1.0, len(order) + 1) if clock is None else places[order], covered(actual, intervals)
     figure = canvas(
         band(rank, intervals[:, 0], intervals[:, 1], model.colour, f"{100 * level:g}% interval", 0.25),
         go.Scatter(
@@ -57,7 +60,9 @@ def ordered_intervals(model: Shown, level: float, target: str) -> go.Figure:
             marker=marker,
             hovertemplate=hover,
         )
-    return styled(figure, "Rows, in order of their prediction", target, height=400)
+    return styled(
+        figure, "Rows, in order of their prediction" if clock is None else str(clock.name), target, height=400
+    )
 
 
 def calibration_curve(models: Sequence[Shown]) -> go.Figure:

@@ -6,6 +6,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from swarmfit.arrays import Indices
+from swarmfit.optimizers.registry import OPTIMIZERS
+from swarmfit.study.tasks import ABLATED
 
 BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY = (
     "#2B7BD6",
@@ -23,12 +25,37 @@ MODEL_COLOURS = {
     "linear": "#6F7782",
     "untuned_gp": PINK,
     "gradient_gp": GREEN,
+    "boosting": SKY,
+    "last": "#8C6BD9",
 }
+PALETTE = (BLUE, GREEN, ORANGE, PINK, SKY, RED, "#8C6BD9", GREY)
 GUIDE = {"color": GREY, "width": 1, "dash": "dash"}
 # More points than this slow the browser and show nothing more.
 MOST_POINTS = 2000
 
 _ENTITIES = {ord(character): f"&#{ord(character)};" for character in "&<>${"}
+
+
+def optimizer_line(name: str) -> dict[str, Any]:
+    """By its place in the registry. A variant of an optimiser has the same colour, and its own dashes."""
+    optimizer, _, variant = name.partition("-")
+    place = list(OPTIMIZERS).index(optimizer)
+    dash = (
+        ("dash", "dot", "dashdot")[list(ABLATED).index(variant)]
+        if variant
+        else ("solid", "dash")[place // len(PALETTE) % 2]
+    )
+    return {"color": PALETTE[place % len(PALETTE)], "width": 2, "dash": dash}
+
+
+def for_paper(figure: go.Figure) -> go.Figure:
+    """Black on white with ruled axes, in fonts that cover Chinese too, whatever the page's theme."""
+    font = {
+        "family": "Arial, Helvetica, 'Noto Sans CJK SC', 'Microsoft YaHei', 'PingFang SC', sans-serif",
+        "color": "black",
+        "size": 13,
+    }
+    return figure.update_layout(template="simple_white", font=font, paper_bgcolor="white", plot_bgcolor="white")
 
 
 def text(value: object, most: int = 60) -> str:

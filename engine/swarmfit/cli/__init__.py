@@ -1,7 +1,6 @@
 """The command. The engine is imported only once a command runs, so that --help is quick."""
 
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -21,19 +20,52 @@ def about() -> None:
 
 
 @app.command()
+@options.with_groups
 def fit(
-    file: Annotated[Path, typer.Argument(help="The table: CSV, text, Excel, Parquet or .mat.")],
-    target: options.Target = None,
-    model: Annotated[str, typer.Option(help="gpr or lssvm.")] = "gpr",
+    file: options.File,
+    roles: options.Roles,
+    reading: options.Reading,
+    model: options.Model = "gpr",
     preset: Annotated[str, typer.Option(help="accurate, fast or classic.")] = "accurate",
     seed: options.Seed = 0,
     jobs: options.Jobs = -1,
     json: options.Json = False,
 ) -> None:
     """Tune one model and score it on rows that it has not seen."""
-    from swarmfit.cli import commands
+    from swarmfit.cli import commands, loading
 
-    commands.fit(file, target, model, preset, seed, jobs, json)
+    source, study = loading.load(file, reading, roles, {"models": [model], "seed": seed})
+    commands.fit(source, study.with_both_models(preset=preset), jobs, json)
+
+
+@app.command()
+@options.with_groups
+def compare(
+    file: options.File,
+    roles: options.Roles,
+    reading: options.Reading,
+    model: options.Model = "lssvm",
+    optimizers: Annotated[
+        str, typer.Option(help="Any of pso, bsa, ibsa, ga, de, gwo, woa, grid, random and bayes.")
+    ] = "pso,bsa,ibsa,ga,grid",
+    repeats: Annotated[int, typer.Option(help="How often each optimiser runs.")] = 5,
+    budget: Annotated[int, typer.Option(help="Candidates that each run may propose.")] = 450,
+    population: Annotated[int, typer.Option(help="Candidates in each generation.")] = 15,
+    redraw_split: Annotated[bool, typer.Option("--redraw-split", help="Draw other test rows in each repeat.")] = False,
+    ablation: Annotated[bool, typer.Option("--ablation", help="Add improved BSA without each of its changes.")] = False,
+    scheduler: options.Scheduler = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = -1,
+    json: options.Json = False,
+) -> None:
+    """Give several optimisers the same budget, repeat, and say who is ahead."""
+    from swarmfit.cli import commands, loading
+
+    names = list(dict.fromkeys(name.strip() for name in optimizers.split(",") if name.strip()))
+    comparison = {"models": [model], "optimizers": names, "repeats": repeats, "budget": budget}
+    comparison |= {"population": min(population, budget), "redraw_split": redraw_split, "ablation": ablation}
+    source, study = loading.load(file, reading, roles, {"comparison": comparison, "seed": seed})
+    commands.compare(source, study, jobs, scheduler, json)
 
 
 def main() -> None:

@@ -1,22 +1,34 @@
 """What the commands do."""
 
-from pathlib import Path
-
-from swarmfit.cli.output import carry_out, print_json, print_results
-from swarmfit.data.reader import read_table
+from swarmfit.cli.output import carry_out, out, print_json, print_notes, print_results, print_table
+from swarmfit.study.contest import contests
+from swarmfit.study.contest_tables import summary_text
 from swarmfit.study.results import Results
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
-from swarmfit.study.suggest import suggest
-from swarmfit.study.tasks import plan
+from swarmfit.study.tasks import plan, plan_comparison
+from swarmfit.study.verdict import on_new_rows, verdict
 
 
-def fit(file: Path, target: str | None, model: str, preset: str, seed: int, jobs: int, as_json: bool) -> None:
-    table = read_table(file)
-    source = Source(file.name, table.frame, tuple(table.notes))
-    study = Study.checked({"data": suggest(source, target), "models": [model], "seed": seed})
-    study = study.with_both_models(preset=preset)
-    results = carry_out(source, study, plan(study, baselines=("mean", "linear")), jobs)
+def compare(source: Source, study: Study, jobs: int, scheduler: str | None, as_json: bool) -> None:
+    results = carry_out(source, study, plan_comparison(study), jobs, scheduler)
+    found = contests(results)
+    verdicts = [
+        f"{contest.title}: " * (len(found) > 1) + f"{verdict(contest)} {on_new_rows(contest)}".strip()
+        for contest in found
+    ]
+    if as_json:
+        runs = [run for contest in found for run in contest.runs.to_dict("records")]
+        print_json({"verdict": " ".join(verdicts), "runs": runs, "notes": results.notes()})
+        return
+    for contest, sentence in zip(found, verdicts, strict=True):
+        out.print(sentence, soft_wrap=True)
+        print_table(summary_text(contest, contest.labels[-1]))
+    print_notes(results.notes())
+
+
+def fit(source: Source, study: Study, jobs: int, as_json: bool) -> None:
+    results = carry_out(source, study, plan(source, study, baselines=("mean", "linear", "last")), jobs)
     if as_json:
         print_json(_summary(results))
     else:
@@ -33,10 +45,25 @@ def _summary(results: Results) -> dict[str, object]:
         "inputs": task.data.inputs,
         "model": task.key.model,
         "preset": task.settings.preset,
+        "scheme": task.data.validation,
         **run.parts["test"].scores,
+        **_repeated(results, task.label),
+        "test": run.parts["test"].scores,
+        "baselines": {
+            other.key.model: its.parts["test"].scores for other, its in results.finished if other.is_baseline
+        },
         "validation": run.parts["validation"].scores,
         "hyperparameters": run.report.hyperparameters,
         "evaluations": run.report.evaluations,
         "seconds": run.seconds,
         "notes": [*results.notes(), *run.report.advice],
     }
+
+
+def _repeated(results: Results, label: str) -> dict[str, object]:
+    """For a small table, the headline scores are those of repeated cross-validation."""
+    if (repeated := results.cross_validation) is None:
+        return {}
+    scores = repeated[repeated["model"] == label].drop(columns="model")
+    ranges = {name: [scores[name].min(), scores[name].max()] for name in scores.columns}
+    return {name: scores[name].mean() for name in scores.columns} | {"cross_validation_range": ranges}

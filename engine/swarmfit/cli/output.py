@@ -22,7 +22,7 @@ out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 
-def carry_out(source: Source, study: Study, tasks: list[Task], jobs: int) -> Results:
+def carry_out(source: Source, study: Study, tasks: list[Task], jobs: int, scheduler: str | None = None) -> Results:
     tracker = Tracker(source, study, tasks, cores=1)
     with ProgressBar(console=err, transient=True, disable=not err.is_terminal) as bar:
         line = bar.add_task("Starting", total=1.0)
@@ -31,7 +31,7 @@ def carry_out(source: Source, study: Study, tasks: list[Task], jobs: int) -> Res
             tracker.hear(event)
             bar.update(line, completed=tracker.fraction, description=tracker.stage)
 
-        execute(source, tasks, jobs, listen)
+        execute(source, tasks, jobs, listen, scheduler=scheduler)
     return tracker.results
 
 
@@ -43,7 +43,7 @@ def print_table(cells: pd.DataFrame) -> None:
     table = Table(*map(str, cells.columns), box=box.SIMPLE_HEAD, pad_edge=False)
     for row in cells.itertuples(index=False):
         table.add_row(*map(str, row))
-    out.print(table, width=None if out.is_terminal else 200)
+    (out if out.is_terminal else Console(markup=False, emoji=False, width=200)).print(table)
 
 
 def print_notes(notes: Iterable[str]) -> None:
@@ -53,6 +53,9 @@ def print_notes(notes: Iterable[str]) -> None:
 
 def print_results(results: Results) -> None:
     out.print(findings.headline(results), soft_wrap=True)
+    if (repeated := results.cross_validation) is not None:
+        print_table(tables.cross_validation_table(repeated))
+        out.print("On the single split:")
     print_table(tables.score_table(results, ["test"]).drop(columns="Rows"))
     print_notes(results.notes())
     for _, run in results.tuned:

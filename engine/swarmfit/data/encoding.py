@@ -13,7 +13,7 @@ from swarmfit.words import count, listing
 
 Kind = Literal["number", "category", "date"]
 
-MOST_CATEGORIES = 20
+MOST_CATEGORIES = 30
 # A date's place in a cycle becomes an input when the training rows cover that cycle well.
 CYCLE_DAYS = {"time of day": 1.0, "day of week": 7.0, "time of year": 365.2425}
 CYCLES_NEEDED = 1.5

@@ -26,9 +26,12 @@ class Scheme:
 
     @classmethod
     def at_random(cls, x: Floats) -> "Scheme":
+        return cls.of_settings(number_rows(x))
+
+    @classmethod
+    def of_settings(cls, groups: Indices) -> "Scheme":
         """Rows with identical inputs stay together, unless the table is a few settings measured many times."""
-        groups = number_rows(x)
-        return cls(groups if groups.max() + 1 >= FEWEST_SETTINGS else np.arange(len(x)))
+        return cls(groups if groups.max() + 1 >= FEWEST_SETTINGS else np.arange(len(groups)))
 
     def take(self, rows: Indices) -> "Scheme":
         return Scheme(self.groups[rows], self.ordered, self.gap)

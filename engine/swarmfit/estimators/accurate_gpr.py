@@ -7,13 +7,13 @@ import numpy as np
 from scipy.special import softmax
 
 from swarmfit.arrays import Floats
-from swarmfit.estimators.blend import leave_one_out_rmse
+from swarmfit.estimators.blend import forward_rmse, leave_one_out_rmse
 from swarmfit.estimators.calibration import FINEST
-from swarmfit.estimators.exploring import explore, first_population
+from swarmfit.estimators.exploring import drawn_within, explore
 from swarmfit.estimators.problem import Found, Member, Problem, Stage, Tuned
 from swarmfit.estimators.refining import Refiner
 from swarmfit.estimators.settings import ModelSettings
-from swarmfit.estimators.spaces import full_space, likely_box, make_form
+from swarmfit.estimators.spaces import forecasting_forms, full_space, likely_box, make_form
 from swarmfit.models.form import Form, Rows
 from swarmfit.optimizers.newton import Descent
 from swarmfit.search.cost import slope_seconds, validation_seconds
@@ -55,6 +55,7 @@ class RefinedGPR:
     swarm_rows: int
     rounds: tuple[Round, ...]
     retune_steps: int
+    rich_kernels: tuple[str, ...] = RICH_KERNELS
 
     def forms(self, problem: Problem) -> list[Form]:
         """From the plainest to the richest. Settings made by hand can leave just one."""
@@ -65,7 +66,9 @@ class RefinedGPR:
                 make_form(problem, ("matern52",), trend=True, per_input=inputs == 1),
                 make_form(problem, ("matern52",)),
             ]
-        rich = make_form(problem, RICH_KERNELS, trend=True, warp_inputs=True, transform="boxcox")
+        if problem.scheme.ordered:
+            return list(dict.fromkeys([*forecasting_forms(problem, ("matern32",)), *forms]))
+        rich = make_form(problem, self.rich_kernels, trend=True, warp_inputs=True, transform="boxcox")
         if rows < ROWS_PER_PARAMETER * len(rich.slots):
             rich = make_form(problem, ("matern52",), trend=True, warp_inputs=True, transform="boxcox")
         if rows >= len(rich.slots):
@@ -77,12 +80,12 @@ class RefinedGPR:
 
     def tune(self, problem: Problem, workers: Workers, monitor: Monitor) -> Tuned:
         space = self.space(problem)
-        first = first_population(problem, *likely_box(space))
+        first = drawn_within(problem, *likely_box(space))
         watch = monitor.stage("Searching", 0, 0.1, draws_curve=True)
         search = explore(problem.subset(self.swarm_rows), space, first, workers, watch)
         tuned = self.refine(problem, distinct_best(search, space, self.rounds[0].starts), workers, monitor)
         stages = (
-            Stage("First population", Member(space.form, first[search.fitness[: len(first)].argmin()])),
+            Stage("First population", Member(space.form, search.first_best)),
             Stage("After the search", Member(space.form, search.best_point)),
         )
         evaluations = tuned.evaluations + search.computed
@@ -96,7 +99,7 @@ class RefinedGPR:
             starts = Refiner(full_space(form, problem), problem.rows).usual_starts()
             more, spent = self._race(problem, form, starts, workers, monitor.stage("Trying plainer forms", 0.9, 0.9))
             candidates, evaluations = candidates + more[:1], evaluations + spent
-        members = weigh(candidates, problem.rows)
+        members = weigh_forward(candidates, problem) if problem.scheme.ordered else weigh(candidates, problem.rows)
         found = tuple(map(Found, full_space(members[0].form, problem).dimensions, members[0].vector))
         return Tuned(members, found, evaluations)
 
@@ -132,7 +135,7 @@ class RefinedGPR:
         return Tuned(tuple(members), evaluations=evaluations)
 
     def seconds(self, settings: ModelSettings, rows: int, inputs: int) -> tuple[float, float]:
-        kernels = len(settings.kernels or RICH_KERNELS)
+        kernels = len(settings.kernels or self.rich_kernels)
         tune = settings.budget * kernels * validation_seconds(min(rows, self.swarm_rows))
         for starts, steps, most_rows in self.rounds:
             tune += starts * min(steps, 12) * slope_seconds(min(rows, most_rows), kernels)
@@ -173,6 +176,17 @@ def weigh(candidates: list[Candidate], rows: Rows) -> tuple[Member, ...]:
     weights = (
         softmax(-costs / EVIDENCE_SOFTNESS - np.log(siblings)) + softmax(-errors / ERROR_SOFTNESS - np.log(siblings))
     ) / 2
+    return _weightiest(members, weights)
+
+
+def weigh_forward(candidates: list[Candidate], problem: Problem) -> tuple[Member, ...]:
+    """By the error on later rows alone. The likelihood rewards filling gaps, which says little of forecasting."""
+    members = [candidate.member for candidate in candidates]
+    errors = np.log([max(forward_rmse(member, problem), FINEST) for member in members])
+    return _weightiest(members, softmax(-errors / ERROR_SOFTNESS))
+
+
+def _weightiest(members: list[Member], weights: Floats) -> tuple[Member, ...]:
     order = np.argsort(-weights, kind="stable")[: np.sum(weights >= LEAST_WEIGHT)]
     return tuple(replace(members[i], weight=weights[i] / weights[order].sum()) for i in order)
 
@@ -187,6 +201,6 @@ def _without_twins(states: list[Descent]) -> list[Descent]:
 
 
 ACCURATE_GPR = RefinedGPR(256, (Round(10, 12, 400), Round(6, 6), Round(4, 25)), retune_steps=3)
-FAST_GPR = RefinedGPR(128, (Round(2, 15, 300), Round(1, 8)), retune_steps=1)
+FAST_GPR = RefinedGPR(128, (Round(3, 15, 350), Round(1, 10)), retune_steps=1, rich_kernels=("matern52",))
 # Each step costs more on a longer table, and its optima differ less.
 ACCURATE_GPR_LONG = RefinedGPR(256, (Round(10, 12, 400), Round(4, 6, 800), Round(2, 15)), retune_steps=2)

@@ -6,11 +6,11 @@ import numpy as np
 from scipy.optimize import minimize
 
 from swarmfit.arrays import Floats
-from swarmfit.estimators.exploring import explore, first_population, objective_of
+from swarmfit.estimators.exploring import drawn_within, explore, objective_of
 from swarmfit.estimators.problem import Found, Member, Problem, Stage, Tuned
 from swarmfit.estimators.refining import Refiner
 from swarmfit.estimators.settings import ModelSettings
-from swarmfit.estimators.spaces import LSSVM_BOUNDS, full_space, lssvm_space, make_form
+from swarmfit.estimators.spaces import LSSVM_BOUNDS, forecasting_forms, full_space, lssvm_space, make_form
 from swarmfit.models.form import Form
 from swarmfit.optimizers.newton import Descent
 from swarmfit.search.cost import slope_seconds, validation_seconds
@@ -40,6 +40,8 @@ class PolishedLSSVM:
             make_form(problem, ("rbf",)),
             make_form(problem, ("rbf",), warp_inputs=True, transform="boxcox"),
         ]
+        if problem.scheme.ordered:
+            forms[-1:] = [form for form in forecasting_forms(problem, ("rbf",)) if form.kernels]
         return list(dict.fromkeys(forms[:1] + [form for form in forms[1:] if len(form.slots) < len(problem.rows)]))
 
     def space(self, problem: Problem) -> Space:
@@ -53,13 +55,13 @@ class PolishedLSSVM:
         while (wider := _widened(space, start, problem)) is not None:
             space = wider
 
-        first = first_population(problem, space.lower, space.upper)
+        first = drawn_within(problem, space.lower, space.upper)
         first[0] = np.clip(start, space.lower, space.upper)
         watch = monitor.stage("Searching", 0.3, 0.8, draws_curve=True)
         search = opening = explore(problem, space, first, workers, watch, stall=STALL)
         while not monitor.cancelled() and (wider := _widened(space, search.best_point, problem)) is not None:
             space, evaluations = wider, evaluations + search.computed
-            first = np.vstack([search.best_point, first_population(problem, space.lower, space.upper)[1:]])
+            first = np.vstack([search.best_point, drawn_within(problem, space.lower, space.upper)[1:]])
             search = explore(problem, space, first, workers, watch, stall=STALL)
 
         point, polished = self._polish(objective_of(problem, space), space, search, monitor.stage("Polishing", 0.8, 1))
@@ -71,10 +73,7 @@ class PolishedLSSVM:
             if old != new
         ]
         stages = (
-            Stage(
-                "First population",
-                Member(space.form, space.vector(opening.points[opening.fitness[: len(first)].argmin()])),
-            ),
+            Stage("First population", Member(space.form, space.vector(opening.first_best))),
             Stage("After the search", Member(space.form, space.vector(search.best_point))),
         )
         found = (*map(Found, space.dimensions, point), *_shape_found(member, problem))
@@ -157,7 +156,9 @@ def _two_parameters(form: Form, shape: Floats, problem: Problem) -> Space:
     matrix, offset = np.zeros((len(shape), 2)), shape.copy()
     matrix[noise, 0], matrix[lengths, 1] = -1.0, 0.5
     offset[lengths] -= shape[lengths].mean()
-    offset[form.places("trend")] -= shape[form.places("signal", 0)]
+    offset[form.places("trend") + form.places("quadratic") + form.places("signal", 1)] -= shape[
+        form.places("signal", 0)
+    ]
     offset[noise + form.places("signal", 0)] = 0.0
     dimensions = (Dimension("gam", *LSSVM_BOUNDS), Dimension("sig2", *LSSVM_BOUNDS))
     return Space(form, dimensions, matrix, offset).bounded(problem.settings.bounds)

@@ -12,7 +12,7 @@ from sklearn.utils import check_consistent_length, check_random_state, column_or
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from swarmfit.arrays import Floats
-from swarmfit.data.encoding import Encoding
+from swarmfit.data.encoding import Encoding, kind_of
 from swarmfit.data.scaling import ScalingKind
 from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
@@ -41,6 +41,8 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         warp_inputs: bool | None = None,
         target_transform: Transform | None = None,
         trend: bool | None = None,
+        periodic: bool | None = None,
+        quadratic: bool | None = None,
         outliers: bool | None = None,
         scaling: ScalingKind = "standard",
         limits: tuple[float | None, float | None] | None = None,
@@ -52,7 +54,8 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         folds: int | Literal["loo"] = 5,
         bounds: Mapping[str, tuple[float, float]] | None = None,
         categories: Sequence[str] | None = None,
-        validation: Literal["random", "time"] = "random",
+        validation: Literal["auto", "random", "time"] = "auto",
+        gap: int = 0,
         random_state: int | np.random.RandomState | None = 0,
         n_jobs: int | None = -1,
     ) -> None:
@@ -62,6 +65,8 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.warp_inputs = warp_inputs
         self.target_transform = target_transform
         self.trend = trend
+        self.periodic = periodic
+        self.quadratic = quadratic
         self.outliers = outliers
         self.scaling = scaling
         self.limits = limits
@@ -74,6 +79,7 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.bounds = bounds
         self.categories = categories
         self.validation = validation
+        self.gap = gap
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -88,7 +94,7 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         if unknown := {key.partition(":")[2] for key in settings.bounds} - {"", *encoding.labels}:
             raise InputError(f"The bounds name {listing(unknown)}, but the inputs are {listing(encoding.labels)}.")
         x = encoding.apply(frame[known])
-        scheme = self._scheme(x, None if groups is None else np.asarray(groups), known)
+        scheme = self._scheme(frame[known], x, None if groups is None else column_or_1d(groups), known)
         training = Training(x, target[known], tuple(encoding.labels), np.flatnonzero(known) + 1, scheme, self._seed())
         with Workers(self.n_jobs) as workers:
             fitted = fit(training, settings, workers, Monitor())
@@ -96,6 +102,8 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.encoding_, self.predictor_, self.n_evaluations_ = encoding, fitted.predictor, fitted.evaluations
         self.hyperparameters_ = self.report_.hyperparameters
         self.notes_ = encoding.notes(frame) + notes(fitted, training)
+        if scheme.ordered:
+            self.notes_.append("The rows were taken to be in time order, so the intervals are for later rows.")
         if not known.all():
             self.notes_.append(f"{count(np.sum(~known), 'row')} had no target, and played no part.")
         return self
@@ -137,15 +145,17 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         frame = pd.DataFrame(x, columns=[f"x{j}" for j in range(x.shape[1])])
         return frame, target.astype(np.float64), np.ones(len(x), dtype=bool)
 
-    def _scheme(self, x: Floats, groups: Any, known: Any) -> Scheme:
-        if self.validation not in ("random", "time"):
-            raise InputError(
-                f"validation is 'random' or 'time', not {self.validation!r}. For groups, pass them to fit."
-            )
+    def _scheme(self, frame: pd.DataFrame, x: Floats, groups: Any, known: Any) -> Scheme:
+        if self.validation not in ("auto", "random", "time") or self.gap < 0:
+            raise InputError("validation is 'auto', 'random' or 'time', and gap is 0 or more. Groups go to fit.")
         if groups is not None:
             check_consistent_length(groups, known)
             return Scheme(pd.factorize(groups[known], use_na_sentinel=False)[0])
-        return Scheme(np.arange(len(x)), ordered=True) if self.validation == "time" else Scheme.at_random(x)
+        dates = (frame[name] for name in frame.columns if kind_of(frame[name]) == "date")
+        dated = self.validation == "auto" and any(
+            each.is_monotonic_increasing and each.nunique() >= 10 for each in dates
+        )
+        return Scheme(np.arange(len(x)), True, self.gap) if dated or self.validation == "time" else Scheme.at_random(x)
 
     def _seed(self) -> int:
         random = check_random_state(self.random_state)

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from swarmfit.arrays import Floats
-from swarmfit.estimators.problem import Member
+from swarmfit.estimators.problem import Member, Problem
 from swarmfit.models.form import Rows
 from swarmfit.models.solver import Posterior
+
+FORECAST_BLOCKS = 3
 
 
 class Blend:
@@ -46,3 +48,12 @@ def leave_one_out_rmse(member: Member, rows: Rows) -> float:
     form, vector = member.form, member.vector
     predicted = form.observed(vector, form.latent(vector, rows.y) - condition(member, rows).leave_one_out()[0])
     return float(np.sqrt(np.mean((rows.y - predicted) ** 2)))
+
+
+def forward_rmse(member: Member, problem: Problem) -> float:
+    """Of the scaled target, over a few long blocks of later rows."""
+    residuals = []
+    for rows, held in problem.scheme.folds(FORECAST_BLOCKS, problem.seed):
+        latent = condition(member, problem.rows.take(rows)).predict(problem.rows.x[held])[0]
+        residuals.append(problem.rows.y[held] - member.form.observed(member.vector, latent))
+    return float(np.sqrt(np.mean(np.concatenate(residuals) ** 2)))

@@ -5,7 +5,7 @@ The sizes of the errors that remain give the distribution's shape, as in conform
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtrit
@@ -37,14 +37,26 @@ class Calibration:
     rows: int
 
     @classmethod
-    def fit(cls, actual: Floats, centre: Floats, spread: Floats) -> "Calibration":
-        """All three are latent values, for rows predicted by models that had not seen them."""
+    def fit(cls, actual: Floats, centre: Floats, spread: Floats, even: bool = False) -> "Calibration":
+        """All three are latent values, for rows predicted by models that had not seen them.
+
+        `even` keeps the stretch constant, for errors that come in runs and so say little of its shape.
+        """
         spread = np.maximum(spread, FINEST)
         sizes = np.maximum(np.abs(actual - centre), FINEST) / spread
         centres, log_spreads = (np.quantile(centre, np.linspace(0, 1, 11)), np.quantile(np.log(spread), [0, 0.5, 1]))
         features = _features(centre, spread, centres, log_spreads)
-        coefficients, held_out_stretch = _fit_stretch(features, sizes)
+        coefficients, held_out_stretch = _fit_stretch(features * [1, *[not even] * (len(PRIOR) - 1)], sizes)
         return cls(centres, log_spreads, coefficients, _shape(sizes / held_out_stretch), len(sizes))
+
+    def shortfall(self, actual: Floats, centre: Floats, spread: Floats) -> float:
+        """How much wider 95% intervals must be to hold these latent values; 1 if they hold nine in ten already."""
+        low, high = self.apply(centre, spread, TargetMap(0.0, 1.0)).interval(0.95).T
+        reach = np.abs(actual - centre) / np.maximum((high - low) / 2, FINEST)
+        return float(np.quantile(reach, 0.95)) if np.mean(reach <= 1) < 0.9 else 1.0
+
+    def widened(self, factor: float) -> "Calibration":
+        return replace(self, coefficients=self.coefficients + np.log(factor) * (np.arange(len(PRIOR)) == 0))
 
     def apply(self, centre: Floats, spread: Floats, target: TargetMap) -> Distribution:
         spread = np.maximum(spread, FINEST)

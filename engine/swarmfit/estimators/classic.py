@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from swarmfit.estimators.exploring import explore, first_population
+from swarmfit.estimators.exploring import drawn_within, explore
 from swarmfit.estimators.problem import Found, Member, Problem, Tuned
 from swarmfit.estimators.settings import ModelSettings
 from swarmfit.estimators.spaces import full_space, lssvm_space, make_form
@@ -25,7 +25,7 @@ class Classic:
 
     def tune(self, problem: Problem, workers: Workers, monitor: Monitor) -> Tuned:
         space = self.space(problem)
-        first = first_population(problem, space.lower, space.upper)
+        first = drawn_within(problem, space.lower, space.upper)
         search = explore(problem, space, first, workers, monitor.stage("Searching", 0, 1, draws_curve=True))
         return Tuned(
             (Member(space.form, space.vector(search.best_point)),),
@@ -39,7 +39,8 @@ class Classic:
     def retune(self, tuned: Tuned, problem: Problem) -> Tuned:
         if len(problem.rows) >= ROWS_PER_PARAMETER * len(tuned.searched):
             return Tuned(tuned.members)
-        settings = problem.settings.changed(generations=-(-problem.settings.chosen("generations") // SHORTER))
+        shorter = max(problem.settings.budget // SHORTER, problem.settings.chosen("population"))
+        settings = problem.settings.changed(evaluations=shorter)
         return self.tune(replace(problem, settings=settings), Workers(), Monitor())
 
     def seconds(self, settings: ModelSettings, rows: int, inputs: int) -> tuple[float, float]:

@@ -14,7 +14,7 @@ from swarmfit.errors import InputError
 from swarmfit.estimators.accurate_gpr import ACCURATE_GPR, ACCURATE_GPR_LONG, FAST_GPR
 from swarmfit.estimators.accurate_lssvm import ACCURATE_LSSVM, FAST_LSSVM
 from swarmfit.estimators.blend import Blend
-from swarmfit.estimators.calibration import Calibration
+from swarmfit.estimators.calibration import Calibration, rows_needed
 from swarmfit.estimators.classic import Classic
 from swarmfit.estimators.distribution import Distribution, TargetMap
 from swarmfit.estimators.problem import Member, Problem, Recipe, Tuned
@@ -38,6 +38,8 @@ FEWEST_ROWS = 3
 MOST_ROWS = 10_000
 CALIBRATION_FOLDS = 5
 LONG_TABLE = 1000
+# In time order, intervals are also tried on this last share of the rows, predicted in one go.
+FAR_AHEAD = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +92,7 @@ class Fit:
     outliers: Indices
     evaluations: int
     cancelled: bool
+    widening: float  # of the intervals, to hold far ahead in time
 
 
 def recipe_for(settings: ModelSettings, rows: int) -> Recipe:
@@ -121,7 +124,9 @@ def fit(
     *,
     search_seed: int | None = None,
     recipe: Recipe | None = None,
+    check_intervals: bool = True,
 ) -> Fit:
+    """Without `check_intervals`, folds are not tuned again. That is quicker, where only the predictions are wanted."""
     recipe = recipe or recipe_for(settings, len(training.y))
     problem, scaling, target = pose(training, settings, training.seed if search_seed is None else search_seed)
     repeated, outliers = _screen(problem)
@@ -135,11 +140,20 @@ def fit(
     target = replace(target, transform=lead.form.transform, power=float(lead.vector[-1]))
 
     folds = [(rows[kept[rows]], held) for rows, held in training.calibration_folds() if kept[rows].any()]
+    retuning = recipe if check_intervals else None
     watch = monitor.stage("Checking the intervals", 0.98 * share, 1)
-    centre, spread, evaluations = _hold_out(recipe, tuned, problem, folds, workers, watch, retune_seconds)
+    centre, spread, evaluations = _hold_out(retuning, tuned, problem, folds, workers, watch, retune_seconds)
     held = np.concatenate([held for _, held in folds])
     sound = kept[held] if kept[held].any() else np.ones(len(held), dtype=bool)
-    calibration = Calibration.fit(target.latent(training.y[held])[sound], centre[sound], spread[sound])
+    latent, widening = target.latent(training.y), 1.0
+    calibration = Calibration.fit(latent[held][sound], centre[sound], spread[sound], even=problem.scheme.ordered)
+    if problem.scheme.ordered and len(training.y) >= 4 * rows_needed(0.95):
+        rows, far = problem.scheme.split(FAR_AHEAD, 0)
+        far_centre, far_spread, _ = _hold_out(
+            retuning, tuned, problem, [(rows[kept[rows]], far[kept[far]])], workers, monitor.silent(), 0
+        )
+        widening = calibration.shortfall(latent[far[kept[far]]], far_centre, far_spread)
+        calibration = calibration.widened(widening)
     return Fit(
         Predictor(scaling, target, trusted.rows, tuned.members, calibration),
         tuned,
@@ -149,6 +163,7 @@ def fit(
         np.flatnonzero(outliers),
         tuned.evaluations + evaluations,
         monitor.cancelled(),
+        widening,
     )
 
 
@@ -157,10 +172,10 @@ def searched_dimensions(training: Training, settings: ModelSettings) -> tuple[Di
     return recipe_for(settings, len(training.y)).space(pose(training, settings)[0]).dimensions
 
 
-def fit_seconds(recipe: Recipe, settings: ModelSettings, rows: int, inputs: int) -> float:
+def fit_seconds(recipe: Recipe, settings: ModelSettings, rows: int, inputs: int, check_intervals: bool = True) -> float:
     """Roughly, on one core."""
     tune, retune = recipe.seconds(settings, rows, inputs)
-    return tune + CALIBRATION_FOLDS * retune + 8 * validation_seconds(rows)
+    return tune + check_intervals * CALIBRATION_FOLDS * retune + 8 * validation_seconds(rows)
 
 
 def _screen(problem: Problem) -> tuple[Flags, Flags]:
@@ -173,7 +188,7 @@ def _screen(problem: Problem) -> tuple[Flags, Flags]:
 
 
 def _hold_out(
-    recipe: Recipe,
+    recipe: Recipe | None,
     tuned: Tuned,
     problem: Problem,
     folds: Sequence[Fold],

@@ -1,10 +1,12 @@
 """What a recipe is given, and what it gives back."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from swarmfit.analysis.series import find_period
 from swarmfit.arrays import Floats, Fold, Indices
 from swarmfit.data.splits import Scheme
 from swarmfit.estimators.settings import ModelSettings
@@ -25,6 +27,19 @@ class Problem:
     zero: float  # where the user's zero lies on the scaled target
     seed: int  # draws the folds and subsets
     search_seed: int  # draws the first population and the optimiser's moves
+
+    @cached_property
+    def time(self) -> int | None:
+        """With rows in time order, the first input that moves steadily on."""
+        steps = np.diff(self.rows.x, axis=0)
+        steady = np.flatnonzero(
+            np.all(steps >= 0, axis=0) & (np.count_nonzero(steps, axis=0) >= max(len(steps) // 25, 9))
+        )
+        return int(steady[0]) if self.scheme.ordered and len(steady) else None
+
+    @cached_property
+    def period(self) -> float | None:
+        return None if self.time is None else find_period(self.rows.x[:, self.time], self.rows.y)
 
     def take(self, rows: Indices) -> "Problem":
         return replace(self, rows=self.rows.take(rows), scheme=self.scheme.take(rows))

@@ -1,6 +1,6 @@
 """What a fit found, in terms that can be shown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from swarmfit.estimators.calibration import rows_needed
 from swarmfit.estimators.fitting import Fit, Training
 from swarmfit.estimators.problem import Found, Member, Stage
 from swarmfit.estimators.settings import ModelSettings
-from swarmfit.models.kernels import KERNELS
+from swarmfit.estimators.spaces import kernel_labels
 from swarmfit.search.loop import Search
 from swarmfit.search.objectives import FITNESSES
 from swarmfit.search.space import Dimension
@@ -42,12 +42,12 @@ class Report:
     fitness: str
     search: Search | None
     searched: tuple[Dimension, ...]
-    found: tuple[Found, ...]
-    choices: tuple[Choice, ...]
-    gains: tuple[Gain, ...]
-    relevance: dict[str, float]  # the most relevant input has 1
     evaluations: int
-    advice: tuple[str, ...]
+    found: tuple[Found, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    gains: tuple[Gain, ...] = ()
+    relevance: dict[str, float] = field(default_factory=dict)  # the most relevant input has 1
+    advice: tuple[str, ...] = ()
 
     @property
     def hyperparameters(self) -> dict[str, float]:
@@ -61,11 +61,11 @@ def report(fit: Fit, training: Training, settings: ModelSettings) -> Report:
         FITNESSES[settings.chosen("fitness")].label,
         tuned.search,
         tuned.searched,
+        fit.evaluations,
         tuned.found,
         _choices(fit, training, settings),
         tuple(_gain(stage, fit) for stage in stages),
         _relevance(fit, training),
-        fit.evaluations,
         tuple(_advice(fit, settings)),
     )
 
@@ -86,6 +86,16 @@ def notes(fit: Fit, training: Training) -> list[str]:
         )
     if np.isinf(scaling.unit).any():
         said.append(f"Constant in the training rows, and so ignored: {listing(names[np.isinf(scaling.unit)])}.")
+    if period := (form := fit.tuned.members[0].form).period:
+        said.append(
+            f"The target repeats every {figure(period * scaling.unit[form.time], 4)} along "
+            f"{training.names[form.time]!r} (in days, for a date)."
+        )
+    if fit.widening > 1:
+        said.append(
+            "On later training rows the intervals did not hold as far ahead as a quarter of the series, so they "
+            f"were widened {fit.widening:.1f} times. Further ahead than that, they are untested."
+        )
     if scaling.wild.any():
         said.append(f"Values far beyond the rest were drawn in, in {listing(names[scaling.wild > 0])}. Check them.")
     sound = ~np.isin(fit.held_rows, fit.outliers)
@@ -124,7 +134,7 @@ def _choices(fit: Fit, training: Training, settings: ModelSettings) -> tuple[Cho
     blend = ", ".join(f"{member.weight:.0%} {_kind(member)}" for member in members)
     per_input = {True: "One for each input", False: "One for all inputs"}
     return (
-        Choice("Kernel", " + ".join(KERNELS[name].label for name in form.kernels), "RBF"),
+        Choice("Kernel", " + ".join(kernel_labels(form)) or "None", "RBF"),
         Choice("Length scales", per_input[form.per_input], per_input[settings.model == "gpr"]),
         Choice(
             "Input warping",
@@ -132,7 +142,7 @@ def _choices(fit: Fit, training: Training, settings: ModelSettings) -> tuple[Cho
             "None",
         ),
         Choice("Target transform", transform, "None"),
-        Choice("Trend", "Linear" if form.trend else "None", "None"),
+        Choice("Trend", "Quadratic" if form.quadratic else "Linear" if form.trend else "None", "None"),
         Choice(
             "Gross outliers",
             f"{len(fit.outliers)} set aside" if len(fit.outliers) else "None set aside",
@@ -144,6 +154,8 @@ def _choices(fit: Fit, training: Training, settings: ModelSettings) -> tuple[Cho
 
 def _kind(member: Member) -> str:
     form = member.form
+    if not form.kernels:
+        return "quadratic" if form.quadratic else "linear"
     return "rich" if len(form.kernels) > 1 else "warped" if form.bends else "plain" if form.per_input else "one-scale"
 
 

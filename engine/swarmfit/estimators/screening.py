@@ -1,5 +1,6 @@
 """Training rows that would mislead the fit: copies, and gross errors in the target."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,8 @@ from swarmfit.estimators.problem import Member, Problem
 from swarmfit.estimators.refining import Refiner
 from swarmfit.estimators.settings import ModelSettings, Transform
 from swarmfit.estimators.spaces import full_space, make_form
+from swarmfit.models.folds import CrossValidation
+from swarmfit.models.form import Form
 from swarmfit.optimizers.newton import Descent
 
 FEWEST_ROWS = 20
@@ -53,12 +56,28 @@ def gross_outliers(problem: Problem) -> Flags:
     return outliers if helps and outliers.mean() <= MOST_OUTLIERS else none
 
 
+def shuffled_residuals(problem: Problem) -> Floats:
+    """A rough model's errors under shuffled folds, in the order of the rows."""
+    folds, residuals = problem.folds(), np.zeros(len(problem.rows))
+    with suppress(np.linalg.LinAlgError):  # only on data with no noise, and so no errors
+        shuffled = CrossValidation(problem.rows, folds).residuals(*_rough_model(problem, "none"))
+        residuals[np.concatenate([held for _, held in folds])] = shuffled
+    return residuals
+
+
+def _rough_model(problem: Problem, transform: Transform) -> tuple[Form, Floats]:
+    rows, inputs = problem.rows.x.shape
+    form = make_form(
+        problem, ("matern52",), trend=True, transform=transform, per_input=min(rows, SCREEN_ROWS) > 10 * inputs
+    )
+    refiner = Refiner(full_space(form, problem), problem.subset(SCREEN_ROWS).rows)
+    return form, refiner.advance(Descent(refiner.usual_starts()[0]), 15).point
+
+
 def _judge(problem: Problem, aside: Flags, transform: Transform) -> tuple[Flags, Floats]:
     """Fit without the rows set aside; return the rows that look grossly wrong, and every row's held-out error."""
     x, y, kept = problem.rows.x, problem.rows.y, problem.take(np.flatnonzero(~aside))
-    form = make_form(kept, ("matern52",), trend=True, transform=transform, per_input=len(y) > 10 * x.shape[1])
-    refiner = Refiner(full_space(form, kept), kept.subset(SCREEN_ROWS).rows)
-    vector = refiner.advance(Descent(refiner.usual_starts()[0]), 15).point
+    form, vector = _rough_model(kept, transform)
     posterior, z = condition(Member(form, vector), kept.rows), form.latent(vector, y)
 
     residuals, variances = np.empty((2, len(y)))

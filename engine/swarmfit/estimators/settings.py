@@ -18,17 +18,25 @@ Transform = Literal["none", "log", "boxcox"]
 
 MODELS: dict[Model, str] = {"gpr": "GPR", "lssvm": "LS-SVM"}
 BOUND_NAMES = {
-    "gpr": ("length_scale", "signal", "noise", "alpha", "bend", "trend", "power"),
-    "lssvm": ("sig2", "gam", "alpha", "bend", "trend", "power"),
+    "gpr": ("length_scale", "signal", "noise", "alpha", "bend", "trend", "quadratic", "power"),
+    "lssvm": ("sig2", "gam", "alpha", "bend", "trend", "quadratic", "power"),
 }
 WIDEST_BOUND = 12.0
 MOST_POPULATION = 500
 MOST_GENERATIONS = 2000
 
-_TEXTBOOK_FORM = {"kernel": "rbf", "warp_inputs": False, "target_transform": "none", "trend": False, "outliers": False}
+_TEXTBOOK_FORM = {
+    "kernel": "rbf",
+    "warp_inputs": False,
+    "target_transform": "none",
+    "trend": False,
+    "periodic": False,
+    "quadratic": False,
+    "outliers": False,
+}
 PRESETS: dict[tuple[Model, Preset], dict[str, Any]] = {
     ("gpr", "accurate"): {"optimizer": "pso", "population": 20, "generations": 10, "fitness": "nlml"},
-    ("gpr", "fast"): {"optimizer": "pso", "population": 8, "generations": 3, "fitness": "nlml", "kernel": "matern52"}
+    ("gpr", "fast"): {"optimizer": "pso", "population": 8, "generations": 3, "fitness": "nlml"}
     | {"warp_inputs": False, "target_transform": "none"},
     ("gpr", "classic"): {"optimizer": "pso", "population": 30, "generations": 100, "fitness": "mse", "per_input": True}
     | _TEXTBOOK_FORM,
@@ -57,6 +65,9 @@ class ModelSettings(Settings):
     warp_inputs: bool | None = None
     target_transform: Transform | None = None
     trend: bool | None = None
+    # These two need rows in time order, and time among the inputs.
+    periodic: bool | None = None
+    quadratic: bool | None = None
     outliers: bool | None = None
     scaling: ScalingKind = "standard"
     limits: tuple[float | None, float | None] = (None, None)
@@ -65,6 +76,8 @@ class ModelSettings(Settings):
     optimizer_settings: dict[str, float] = Field(default_factory=dict)
     population: Annotated[int, Field(ge=4, le=MOST_POPULATION)] | None = None
     generations: Annotated[int, Field(ge=1, le=MOST_GENERATIONS)] | None = None
+    # A budget of candidates, in place of a number of generations.
+    evaluations: Annotated[int, Field(ge=4, le=MOST_POPULATION * MOST_GENERATIONS)] | None = None
     fitness: str | None = None
     folds: Annotated[int, Field(ge=3, le=10)] | Literal["loo"] = 5
     bounds: dict[str, tuple[float, float]] = Field(default_factory=dict)
@@ -112,7 +125,7 @@ class ModelSettings(Settings):
     @property
     def budget(self) -> int:
         """Candidates proposed, the first population included."""
-        return int(self.chosen("population") * (self.chosen("generations") + 1))
+        return self.evaluations or int(self.chosen("population") * (self.chosen("generations") + 1))
 
     @property
     def label(self) -> str:

@@ -30,6 +30,7 @@ PARAMETERS: dict[Role, Parameter] = {
     "shape": Parameter("alpha", (-2, 2), (-2, 3), (-0.5, 0.5), (0, 1.0, 1.0)),
     "bend": Parameter("bend", (-2, 2), (-3, 3), (-0.5, 0.5), (0, 1.0, 1.0)),
     "trend": Parameter("trend", (-4, 2), (-6, 4), (-2, 0), (-1, 3.0, 1.5)),
+    "quadratic": Parameter("quadratic", (-4, 2), (-6, 4), (-2, 0), (-1, 3.0, 1.5)),
     "noise": Parameter("noise", (-4, 0), (-9, 3), (-5, -0.5), (-2, 3.0, 2.0)),
     "power": Parameter("power", (0, 1.5), (-0.5, 2), (0.6, 1), (1, 0.5, 0.5)),
 }
@@ -44,6 +45,8 @@ def make_form(
     warp_inputs: bool = False,
     transform: Transform = "none",
     trend: bool = False,
+    periodic: bool = False,
+    quadratic: bool = False,
     bias: bool = True,
 ) -> Form:
     """A form with these features, except where the user or the preset has settled one."""
@@ -63,6 +66,9 @@ def make_form(
         trend=bool(settled("trend", trend)),
         bends=tuple((j, float(x[:, j].min()), float(x[:, j].max())) for j in bendable),
         transform=None if settled("target_transform", transform) == "none" else _box_cox(problem),
+        time=problem.time or 0,
+        period=problem.period if settled("periodic", periodic) else None,
+        quadratic=bool(settled("quadratic", quadratic)) and problem.time is not None,
     )
 
 
@@ -79,6 +85,10 @@ def _box_cox(problem: Problem) -> BoxCox | None:
     return BoxCox.around(y, max(problem.zero, y.min() - np.ptp(y)) if is_positive else y.min() - 0.05 * y.std())
 
 
+def kernel_labels(form: Form) -> list[str]:
+    return [KERNELS[name].label for name in form.kernels] + ["Periodic"] * bool(form.period)
+
+
 def full_space(form: Form, problem: Problem, *, textbook: bool = False) -> Space:
     """One dimension for each of the form's parameters."""
     dimensions = []
@@ -87,7 +97,7 @@ def full_space(form: Form, problem: Problem, *, textbook: bool = False) -> Space
         low, high = parameter.textbook if textbook else parameter.wide
         if role == "power" and problem.settings.target_transform == "log":
             low = high = 0.0
-        kernel = KERNELS[form.kernels[term]].label if term is not None and len(form.kernels) > 1 else None
+        kernel = kernel_labels(form)[term] if term is not None and len(form.terms) > 1 else None
         name = None if column is None else problem.names[column]
         dimensions.append(Dimension(parameter.name, low, high, name, kernel, log=role != "power"))
     size = len(dimensions)
@@ -97,11 +107,13 @@ def full_space(form: Form, problem: Problem, *, textbook: bool = False) -> Space
 def lssvm_space(form: Form, problem: Problem) -> Space:
     """LS-SVMlab's terms: gam is 1 / noise, sig2 is a length squared, and the signal is 1."""
     full = full_space(form, problem, textbook=True)
-    order = form.places("noise") + [i for i, slot in enumerate(form.slots) if slot.role not in ("noise", "signal")]
+    order = form.places("noise") + [
+        i for i, slot in enumerate(form.slots) if slot.role != "noise" and slot[:2] != ("signal", 0)
+    ]
     renamed = {"noise": ("gam", -1.0), "length_scale": ("sig2", 0.5)}
     dimensions, matrix = [], full.matrix[:, order]
     for column, dimension in enumerate(full.dimensions[place] for place in order):
-        if dimension.name in renamed:
+        if dimension.name in renamed and dimension.kernel != "Periodic":
             name, factor = renamed[dimension.name]
             dimension = Dimension(name, *LSSVM_BOUNDS, dimension.column)
             matrix[:, column] *= factor
@@ -120,3 +132,12 @@ def prior(form: Form, vector: Floats) -> tuple[Floats, Floats]:
     """Each parameter's peak, and the standard deviation on the side where it lies."""
     peak, below, above = np.array([PARAMETERS[slot.role].prior for slot in form.slots]).T
     return peak, np.where(vector < peak, np.asarray(below), np.asarray(above))
+
+
+def forecasting_forms(problem: Problem, kernels: tuple[str, ...]) -> list[Form]:
+    """Trend and season, with and without a kernel for the rest. A kernel can swallow the trend, and then forgets it."""
+    return [
+        make_form(problem, some, trend=True, periodic=True, quadratic=quadratic)
+        for quadratic in ([False] if problem.time is None else [False, True])
+        for some in ((), kernels)
+    ]

@@ -2,6 +2,8 @@
 
     H = sum of signal_t * kernel_t(bent inputs / lengths_t)  +  trend * X X' / d  +  noise * I
 
+A forecast may add a periodic kernel of time, which is an RBF on a circle, and a term in time squared.
+
 The vector holds the log10 of each of these, then the target's Box-Cox power as it is.
 The overall scale of H is not in it: that has a closed form.
 """
@@ -18,7 +20,7 @@ from swarmfit.models.warps import BoxCox, bend
 
 LN10 = float(np.log(10.0))
 
-Role = Literal["length", "signal", "shape", "bend", "trend", "noise", "power"]
+Role = Literal["length", "signal", "shape", "bend", "trend", "quadratic", "noise", "power"]
 
 
 class Slot(NamedTuple):
@@ -53,15 +55,28 @@ class Form:
     # For each input that may bend: its column, and the two ends of its range.
     bends: tuple[tuple[int, float, float], ...] = ()
     transform: BoxCox | None = None
+    time: int = 0  # the column that the next two read
+    period: float | None = None
+    quadratic: bool = False
+
+    @cached_property
+    def terms(self) -> tuple[str, ...]:
+        """The kernels of the sum. A periodic one comes last."""
+        return self.kernels + ("rbf",) * bool(self.period)
+
+    def is_periodic(self, term: int) -> bool:
+        return term == len(self.kernels)
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:
         slots: list[Slot] = []
-        for term, name in enumerate(self.kernels):
-            slots += [Slot("length", term, j) for j in (range(self.inputs) if self.per_input else [None])]
+        for term, name in enumerate(self.terms):
+            per_input = self.per_input and not self.is_periodic(term)
+            slots += [Slot("length", term, j) for j in (range(self.inputs) if per_input else [None])]
             slots += [Slot("signal", term)] + [Slot("shape", term)] * bool(KERNELS[name].shape_name)
         slots += [Slot("bend", column=column) for column, _, _ in self.bends]
-        slots += [Slot("trend")] * self.trend + [Slot("noise")] + [Slot("power")] * bool(self.transform)
+        slots += [Slot("trend")] * self.trend + [Slot("quadratic")] * self.quadratic
+        slots += [Slot("noise")] + [Slot("power")] * bool(self.transform)
         return tuple(slots)
 
     @cached_property
@@ -80,6 +95,23 @@ class Form:
 
     def lengths(self, vector: Floats, term: int) -> Floats:
         return np.broadcast_to(10.0 ** vector[self.places("length", term)], self.inputs)
+
+    def scaled(self, vector: Floats, term: int, x: Floats, bent: Floats) -> Floats:
+        """The coordinates in which one kernel measures distance."""
+        if self.period and self.is_periodic(term):
+            angle = 2 * np.pi * x[:, self.time] / self.period
+            bent = np.column_stack([np.sin(angle), np.cos(angle)])
+            return bent / self.value(vector, "length", term)
+        return np.asarray(bent / self.lengths(vector, term))
+
+    def polynomials(self, vector: Floats, x: Floats) -> dict[Role, Floats]:
+        """For each polynomial term, the features whose inner products are its covariance."""
+        features: dict[Role, Floats] = {}
+        if self.trend:
+            features["trend"] = x * np.sqrt(self.value(vector, "trend") / self.inputs)
+        if self.quadratic:
+            features["quadratic"] = x[:, [self.time]] ** 2 * np.sqrt(self.value(vector, "quadratic"))
+        return features
 
     def bent(self, vector: Floats, x: Floats) -> Floats:
         if not self.bends:
@@ -104,11 +136,13 @@ class Form:
         """Between two sets of rows, without noise."""
         bent_a = self.bent(vector, a)
         bent_b = bent_a if a is b else self.bent(vector, b)
-        total = (b @ (a.T * self.value(vector, "trend") / self.inputs)).T if self.trend else None
-        for term, name in enumerate(self.kernels):
-            lengths = self.lengths(vector, term)
-            scaled = bent_a / lengths
-            h = exponents(scaled, scaled if a is b else bent_b / lengths)
+        total = None
+        if self.trend or self.quadratic:
+            of_a, of_b = (np.hstack(list(self.polynomials(vector, x).values())) for x in (a, b))
+            total = (of_b @ of_a.T).T
+        for term, name in enumerate(self.terms):
+            scaled = self.scaled(vector, term, a, bent_a)
+            h = exponents(scaled, scaled if a is b else self.scaled(vector, term, b, bent_b))
             part = KERNELS[name].values(h, self.value(vector, "shape", term))
             if (signal := self.value(vector, "signal", term)) != 1.0:
                 part *= signal
@@ -123,6 +157,9 @@ class Form:
         return matrix
 
     def prior_variance(self, vector: Floats, x: Floats) -> Floats:
-        signal = sum(self.value(vector, "signal", term) for term in range(len(self.kernels)))
-        variance: Floats = signal + self.value(vector, "trend") * np.mean(x * x, axis=1)
+        variance = np.full(
+            len(x), sum(self.value(vector, "signal", term) for term in range(len(self.terms))), dtype=float
+        )
+        for features in self.polynomials(vector, x).values():
+            variance += np.sum(features**2, axis=1)
         return variance

@@ -33,11 +33,13 @@ class Slope:
 
 def likelihood_slope(form: Form, vector: Floats, rows: Rows) -> Slope:
     bent = form.bent(vector, rows.x)
-    linear = rows.x * np.sqrt(form.value(vector, "trend") / form.inputs)
-    noise = form.value(vector, "noise")
-
-    matrix = blas.dsyrk(1.0, linear, lower=True) if form.trend else np.zeros((len(rows),) * 2, order="F")
-    terms = [_Term(form, vector, term, bent, matrix) for term in range(len(form.kernels))]
+    polynomials, noise = form.polynomials(vector, rows.x), form.value(vector, "noise")
+    matrix = np.zeros((len(rows),) * 2, order="F")
+    for features in polynomials.values():
+        matrix = blas.dsyrk(1.0, features, 1.0, matrix, lower=True, overwrite_c=True)
+    terms = [
+        _Term(form, vector, term, form.scaled(vector, term, rows.x, bent), matrix) for term in range(len(form.terms))
+    ]
     matrix[np.diag_indices(len(rows))] += noise
     solution = Solution(matrix, form.latent(vector, rows.y), form.bias)
     inverse, weights = solution.inverse(), solution.weights
@@ -47,9 +49,10 @@ def likelihood_slope(form: Form, vector: Floats, rows: Rows) -> Slope:
     bend_shifts = _bend_shifts(form, vector, rows.x)
     for term in terms:
         term.differentiate(inverse, weights, bend_shifts, traces, moves)
-    for place in form.places("trend"):
-        traces[place] = np.sum(linear * blas.dsymm(1.0, inverse, linear, lower=True))
-        moves[:, place] = linear @ (linear.T @ weights)
+    for role, features in polynomials.items():
+        (place,) = form.places(role)
+        traces[place] = np.sum(features * blas.dsymm(1.0, inverse, features, lower=True))
+        moves[:, place] = features @ (features.T @ weights)
     for place in form.places("noise"):
         traces[place], moves[:, place] = noise * inverse.trace(), noise * weights
     traces, moves = LN10 * traces, LN10 * moves
@@ -77,16 +80,15 @@ class _Term:
     The diagonal is halved, so that the whole matrix is the triangle plus its transpose.
     """
 
-    def __init__(self, form: Form, vector: Floats, term: int, bent: Floats, matrix: Floats) -> None:
-        self.form, self.term, kernel = form, term, KERNELS[form.kernels[term]]
+    def __init__(self, form: Form, vector: Floats, term: int, z: Floats, matrix: Floats) -> None:
+        self.form, self.term, kernel = form, term, KERNELS[form.terms[term]]
         self.signal, shape = form.value(vector, "signal", term), form.value(vector, "shape", term)
-        self.lengths = form.lengths(vector, term)
-        self.z = bent / self.lengths
+        self.z, self.lengths = z, form.lengths(vector, term)
         # The derivative by each of these parameters, over the signal; and by h.
         self.changes: dict[Role, list[Floats]] = {"signal": [], "shape": []}
         self.slopes: list[Floats] = []
         left, right = exponent_factors(self.z, self.z)
-        for start in range(0, len(bent), PANEL):
+        for start in range(0, len(z), PANEL):
             h = (right[start : start + PANEL] @ left[start:].T).T
             np.fill_diagonal(h, 0.0)
             if kernel.shape_name:
@@ -106,8 +108,9 @@ class _Term:
 
         # When a column z moves by u, dH[i, k] = -signal * slopes[i, k] * (z_i - z_k) * (u_i - u_k).
         # Expanding the two differences leaves only products of a matrix with a few columns.
-        bending = [column for column, _, _ in form.bends]
-        columns = [*range(form.inputs), *bending]
+        width = self.z.shape[1]
+        bending = [] if form.is_periodic(self.term) else [column for column, _, _ in form.bends]
+        columns = [*range(width), *bending]
         z, u = self.z[:, columns], np.hstack([-self.z, shifts[:, bending] / self.lengths[bending]])
         sums = _times(map(np.multiply, inverses, self.slopes), np.hstack([self.z, ones]))
         column_traces = -2.0 * self.signal * np.sum(u * (z * sums[:, -1:] - sums[:, columns]), axis=0)
@@ -116,7 +119,7 @@ class _Term:
         column_moves = -self.signal * (z * (u * products[:, -1:] - by_u) + u * by_u[:, columns] + by_zu)
 
         lengths = form.places("length", self.term)
-        places = (lengths if form.per_input else lengths * form.inputs) + form.places("bend")
+        places = lengths * (width // len(lengths)) + form.places("bend")[: len(bending)]
         np.add.at(traces, places, column_traces)
         for column, place in enumerate(places):
             moves[:, place] += column_moves[:, column]

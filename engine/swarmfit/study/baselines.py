@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from swarmfit.arrays import Floats
 from swarmfit.estimators.accurate_gpr import RefinedGPR, Round
@@ -32,6 +33,21 @@ def _linear(x: Floats, y: Floats) -> Callable[[Floats], Floats]:
     return lambda new: y.mean() + (new - centre) @ slopes
 
 
+def _boosting(x: Floats, y: Floats) -> Callable[[Floats], Floats]:
+    from sklearn.ensemble import HistGradientBoostingRegressor
+
+    leaf = int(np.clip(len(y) // 50, 2, 20))
+    trees = HistGradientBoostingRegressor(
+        max_iter=150,
+        max_leaf_nodes=15 if len(y) < 5000 else 63,
+        min_samples_leaf=leaf,
+        early_stopping=False,
+        random_state=0,
+    )
+    with threadpool_limits(1, "openmp"):  # its threads only get in each other's way on small tables
+        return cast(Callable[[Floats], Floats], trees.fit(x, y).predict)
+
+
 @dataclass(frozen=True)
 class _GradientGP(RefinedGPR):
     """The textbook kernel, fitted by marginal likelihood from one start, with no swarm."""
@@ -55,12 +71,13 @@ class _UntunedGP(RefinedGPR):
 class Baseline(NamedTuple):
     label: str
     about: str
-    method: Learner | RefinedGPR
+    method: Learner | RefinedGPR | None  # None reads the series itself
 
 
 BASELINES = {
     "mean": Baseline("Mean", "Always predicts the mean of the training rows.", _mean),
     "linear": Baseline("Straight line", "Least-squares linear regression.", _linear),
+    "last": Baseline("Last known value", "In time order: repeats the latest target that is known by then.", None),
     "untuned_gp": Baseline(
         "Untuned GP",
         f"An RBF kernel with every length scale 1 and a noise ratio of {UNTUNED_NOISE}.",
@@ -71,4 +88,5 @@ BASELINES = {
         "An RBF kernel fitted by marginal likelihood from one start, as GP libraries do.",
         _GradientGP(0, (Round(1, 30),), retune_steps=2),
     ),
+    "boosting": Baseline("Gradient boosting", "150 small regression trees, from scikit-learn, untuned.", _boosting),
 }

@@ -4,14 +4,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from swarmfit.arrays import Floats, Indices
+from swarmfit.arrays import Floats, Fold, Indices
 from swarmfit.data.encoding import Encoding, as_numbers, kind_of
+from swarmfit.data.lags import Lags, time_order
 from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
 from swarmfit.estimators.fitting import Training
 from swarmfit.study.source import Source
-from swarmfit.study.spec import DataSettings
+from swarmfit.study.spec import OUTER_FOLDS, DataSettings
 from swarmfit.words import count, listing
 
 FEWEST_ROWS = 6
@@ -19,12 +21,15 @@ FEWEST_ROWS = 6
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """`x` and `y` cover every row of the table; `train` and `test` pick from them."""
+    """`inputs`, `x` and `y` cover every row of the table, in its order; `train` and `test` pick from them."""
 
+    inputs: pd.DataFrame  # with any lags
     x: Floats
     y: Floats
+    order: Indices  # every row, in time order where that applies
     train: Indices
     test: Indices
+    lags: Lags
     encoding: Encoding
     scheme: Scheme  # of the training rows
     notes: tuple[str, ...]
@@ -41,25 +46,46 @@ def require_columns(source: Source, names: Iterable[str]) -> None:
 
 
 def prepare(source: Source, settings: DataSettings) -> Dataset:
-    require_columns(source, [settings.target, *settings.inputs])
-    if not settings.inputs:
+    frame, target = source.frame, settings.target
+    require_columns(
+        source,
+        [target, *settings.inputs, *settings.categories, *settings.group_by, *filter(None, [settings.time_column])],
+    )
+    y, order, lags = _target(source, target), _order(source, settings), _lags(frame, settings)
+    inputs = lags.beside(frame[list(settings.inputs)], frame.iloc[order])
+    if inputs.columns.empty:
         raise InputError("Choose at least one input column.")
-    y, inputs = _target(source, settings.target), source.frame[list(settings.inputs)]
-    known = np.flatnonzero(~np.isnan(y))
-    if len(known) < FEWEST_ROWS:
+    usable = order[lags.reach :][~np.isnan(y[order[lags.reach :]])]
+    if len(usable) < FEWEST_ROWS + 4 * settings.gap:
+        earlier = " with enough rows before it" * bool(lags.reach)
         raise InputError(
-            f"{settings.target!r} has a value in {count(len(known), 'row')}. A study needs at least {FEWEST_ROWS}."
+            f"{target!r} has a value in {count(len(usable), 'row')}{earlier}. A study needs at least "
+            f"{FEWEST_ROWS + 4 * settings.gap}."
         )
 
-    scheme = Scheme.at_random(inputs.iloc[known].apply(lambda column: column.factorize()[0]).to_numpy(dtype=float))
-    train, test = scheme.split(settings.test_share, settings.split_seed)
-    encoding = Encoding.fit(inputs.iloc[known[train]], settings.categories)
-    notes = encoding.notes(inputs)
-    if len(known) < len(y):
+    scheme = _scheme(frame.iloc[usable], settings)
+    train, test = _split(scheme, settings, usable >= len(frame) - source.test_rows if source.test_rows else None)
+    encoding = Encoding.fit(inputs.iloc[usable[train]], settings.categories)
+    notes = Encoding(encoding.columns[: len(settings.inputs)]).notes(inputs)
+    if unknown := int(np.isnan(y).sum()):
+        notes.append(f"{target!r} has no value in {count(unknown, 'row')}, set aside to be predicted.")
+    if lags.reach:
         notes.append(
-            f"{settings.target!r} has no value in {count(len(y) - len(known), 'row')}, set aside to be predicted."
+            f"Earlier rows add {count(len(lags.pairs), 'input')}. The first {count(lags.reach, 'row')} lack that "
+            "history, and are not used."
         )
-    return Dataset(encoding.apply(inputs), y, known[train], known[test], encoding, scheme.take(train), tuple(notes))
+    return Dataset(
+        inputs,
+        encoding.apply(inputs),
+        y,
+        order,
+        usable[train],
+        usable[test],
+        lags,
+        encoding,
+        scheme.take(train),
+        tuple(notes),
+    )
 
 
 def _target(source: Source, name: str) -> Floats:
@@ -69,3 +95,47 @@ def _target(source: Source, name: str) -> Floats:
     if np.isinf(y).any():
         raise InputError(f"{name!r} is infinite in row {np.isinf(y).argmax() + 1}.")
     return y
+
+
+def _order(source: Source, settings: DataSettings) -> Indices:
+    """A test file's rows always come last, so that no training row can look back at one."""
+    order = time_order(source.frame, settings.time_column if settings.validation == "time" else None)
+    return order[np.argsort(order >= len(order) - source.test_rows, kind="stable")]
+
+
+def _lags(frame: pd.DataFrame, settings: DataSettings) -> Lags:
+    if settings.validation != "time":
+        return Lags()
+    skipped = (*settings.categories, settings.time_column)
+    numbers = [name for name in settings.inputs if name not in skipped and kind_of(frame[name]) == "number"]
+    return Lags.of(numbers, settings.rows_of_history, settings.target, settings.delay)
+
+
+def _scheme(rows: pd.DataFrame, settings: DataSettings) -> Scheme:
+    if settings.validation == "time":
+        return Scheme(np.arange(len(rows)), ordered=True, gap=settings.gap)
+    if settings.validation == "groups" and not settings.group_by:
+        raise InputError("Choose the columns that make a group.")
+    names = list(settings.group_by if settings.validation == "groups" else settings.inputs)
+    groups = rows.groupby(names, sort=False, dropna=False).ngroup().to_numpy(dtype=np.intp)
+    if settings.validation == "random":
+        return Scheme.of_settings(groups)
+    if groups.max() < 3:
+        raise InputError(
+            f"{listing(names)} makes only {count(groups.max() + 1, 'group')}. Testing on new groups takes at least 4."
+        )
+    return Scheme(groups)
+
+
+def _split(scheme: Scheme, settings: DataSettings, from_test_file: np.ndarray | None) -> Fold:
+    rows = np.arange(len(scheme.groups))
+    if settings.part == "all":
+        return rows, rows[:0]
+    if settings.part != "test":
+        folds = scheme.folds(OUTER_FOLDS, settings.split_seed)
+        return folds[settings.part % len(folds)]
+    if from_test_file is None:
+        return scheme.split(settings.test_share, settings.split_seed)
+    if not from_test_file.any():
+        raise InputError(f"The test file has no value of {settings.target!r} to test against.")
+    return rows[~from_test_file], rows[from_test_file]

@@ -7,6 +7,7 @@ import numpy as np
 from swarmfit.analysis.bins import by_bin, cut
 from swarmfit.analysis.metrics import binomial_range, covered
 from swarmfit.estimators.report import learned, level_statement
+from swarmfit.study.baselines import BASELINES
 from swarmfit.study.results import Results
 from swarmfit.study.runs import Part, Predicted
 from swarmfit.words import count, figure
@@ -46,7 +47,22 @@ def headline(results: Results) -> str:
     if not any(learned(part.actual, part.distribution.mean) for part in (run.parts["validation"], test)):
         return f"There is nothing to learn here: {task.label} does not predict {target} clearly better than its mean."
 
-    line = baselines["linear"].parts["test"].scores["rmse"]
+    line, where, spread = (
+        baselines["linear"].parts["test"].scores["rmse"],
+        f"On {count(len(test.rows), 'test row')}",
+        "",
+    )
+    if task.data.validation != "random":
+        where = (
+            f"On {count(len(test.rows), 'later row' if task.data.validation == 'time' else 'row')}"
+            + " of new groups" * (task.data.validation == "groups")
+        )
+    if (repeated := results.cross_validation) is not None:
+        ours, theirs = (
+            repeated.loc[repeated["model"] == label, "rmse"] for label in (task.label, BASELINES["linear"].label)
+        )
+        error, line, where = ours.mean(), theirs.mean(), "In repeated cross-validation"
+        spread = f" ({figure(ours.min(), 2)} to {figure(ours.max(), 2)} over {len(ours)} shuffles)"
     if abs(error - line) <= max(SAME * line, 1e-6 * np.std(test.actual)):
         verdict = "no better than a straight line"
     else:
@@ -56,7 +72,10 @@ def headline(results: Results) -> str:
             else "worse than a straight line"
         )
     within = f"typically within {amount(error, target)}"
-    sentence = f"On {count(len(test.rows), 'test row')}, {task.label} is {within} of the measured value, {verdict}."
+    sentence = f"{where}, {task.label} is {within} of the measured value{spread}, {verdict}."
+    if "last" in baselines:
+        last = baselines["last"].parts["test"].scores["rmse"]
+        sentence += f" Repeating the last known value is within {amount(last, target)}."
     winner, best = results.best()
     if best.parts["validation"].scores["rmse"] < (1 - SAME) * run.parts["validation"].scores["rmse"]:
         sentence += f" A baseline did best on validation: {winner.label}."

@@ -4,10 +4,10 @@ import pickle
 import queue
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Literal
+from typing import Literal, TypeVar, cast
 
 from cachetools import LRUCache
 from joblib import cpu_count
@@ -19,12 +19,14 @@ from swarmfit.search.workers import Workers
 from swarmfit.study.baselines import PLAIN_GP
 from swarmfit.study.child import Child, ChildDied, Send
 from swarmfit.study.execute import Event, execute
+from swarmfit.study.results import Results
 from swarmfit.study.runs import Run
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.study.tasks import Task
 from swarmfit.study.tracker import Tracker
 
+Result = TypeVar("Result")
 State = Literal["waiting", "running", "done", "cancelled", "failed"]
 
 CACHE_BYTES = 100_000_000
@@ -53,7 +55,9 @@ class Job(Tracker):
         self.cancelled_at = self.cancelled_at or time.monotonic()
         if self.state == "waiting":
             self.state = "cancelled"
-        elif child := self._child:
+        elif (child := self._child) and all(task.spread for task in self.missing):
+            child.kill()
+        elif child:
             child.cancel()
 
     def stop(self) -> None:
@@ -66,15 +70,22 @@ class Job(Tracker):
 class Runner:
     """One for the whole server. Jobs take turns, since each uses every core."""
 
-    def __init__(self) -> None:
+    def __init__(self, scheduler: str | None = None) -> None:
+        """`scheduler` is the address of a Dask cluster for comparisons."""
+        self._scheduler = scheduler
         self.cores: int = min(cpu_count(), MOST_WORKERS)
         self._cache: LRUCache[str, Run] = LRUCache(CACHE_BYTES, getsizeof=lambda run: len(pickle.dumps(run)))
-        self._lock = threading.Lock()
+        self._lock, self._asking = threading.Lock(), threading.Lock()
+        self._assistant: Child | None = None
         self._queue: queue.SimpleQueue[Job] = queue.SimpleQueue()
         threading.Thread(target=self._serve, daemon=True).start()
 
-    def submit(self, source: Source, study: Study, tasks: list[Task]) -> Job:
+    def submit(self, source: Source, study: Study, tasks: list[Task], earlier: Results | None = None) -> Job:
+        """Runs in `earlier` are reused even if the cache has let them go."""
         job = Job(source, study, tasks, self.cores)
+        if earlier:
+            known = {task.fingerprint(earlier.source): run for task, run in earlier.every_run if not run.cancelled}
+            _recall(job, known)
         self._recall(job)
         if job.missing:
             self._queue.put(job)
@@ -82,11 +93,19 @@ class Runner:
             job.state = "done"
         return job
 
+    def ask(self, work: Callable[[], Result]) -> Result:
+        """Do a short piece of work in a process of its own, which no job holds up, and wait for it."""
+        with self._asking:
+            if self._assistant is None or not self._assistant.alive:
+                self._assistant = Child()
+            try:
+                return cast(Result, self._assistant.call(partial(_answer, work)))
+            except ChildDied:
+                raise InputError("That was ended by the system, most likely for want of memory.") from None
+
     def _recall(self, job: Job) -> None:
         with self._lock:
-            for task in job.missing:
-                if run := self._cache.get(task.fingerprint(job.results.source)):
-                    job.recall(task.key, run)
+            _recall(job, self._cache)
 
     def _serve(self) -> None:
         child = None
@@ -103,7 +122,10 @@ class Runner:
         self._recall(job)
         job.state, job.started, job._child = "running", time.monotonic(), child
         try:
-            child.call(partial(_execute, job.results.source, job.missing, self.cores), partial(self._hear, job))
+            child.call(
+                partial(_execute, job.results.source, job.missing, self.cores, self._scheduler),
+                partial(self._hear, job),
+            )
         except ChildDied:
             job.error = "" if job.cancelling else "The run was ended by the system, most likely for want of memory."
         except InputError as error:
@@ -121,11 +143,23 @@ class Runner:
                 self._cache[job.tasks[key].fingerprint(job.results.source)] = run
 
 
+def _recall(job: Job, known: Mapping[str, Run]) -> None:
+    for task in job.missing:
+        if run := known.get(task.fingerprint(job.results.source)):
+            job.recall(task.key, run)
+
+
+def _answer(work: Callable[[], Result], send: Send, cancelled: Callable[[], bool]) -> Result:
+    return work()
+
+
 def _warm_up(cores: int, send: Send, cancelled: Callable[[], bool]) -> None:
     with Workers(cores) as workers:
         # Any small function of the fitting module would do: it makes the workers import the numerics.
         workers.map(partial(fit_seconds, Classic(), PLAIN_GP, inputs=1), [1] * cores, seconds_each=1.0)
 
 
-def _execute(source: Source, tasks: list[Task], cores: int, send: Send, cancelled: Callable[[], bool]) -> None:
-    execute(source, tasks, cores, send, cancelled)
+def _execute(
+    source: Source, tasks: list[Task], cores: int, scheduler: str | None, send: Send, cancelled: Callable[[], bool]
+) -> None:
+    execute(source, tasks, cores, send, cancelled, scheduler)

@@ -1,13 +1,16 @@
 """Runs, together with the table and the settings that made them."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
+from swarmfit.analysis.metrics import errors
 from swarmfit.analysis.novelty import Novelty
 from swarmfit.study.dataset import Dataset, prepare
-from swarmfit.study.runs import PARTS, Run
+from swarmfit.study.runs import PARTS, Predicted, Run
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.study.tasks import RunKey, Task
@@ -22,21 +25,52 @@ class Results:
 
     def answers(self, source: Source, tasks: list[Task]) -> bool:
         """Whether these are the results of that table and those tasks."""
-        return source.digest == self.source.digest and tasks == self.tasks
+        if len(tasks) != len(self.tasks):
+            return False
+        return all(
+            new.fingerprint(source) == old.fingerprint(self.source) for new, old in zip(tasks, self.tasks, strict=True)
+        )
 
     @cached_property
     def dataset(self) -> Dataset:
         return prepare(self.source, self.study.data)
+
+    @property
+    def clock(self) -> pd.Series | None:
+        """Each row's time, for a study in time order."""
+        data, frame = self.study.data, self.source.frame
+        if data.validation != "time":
+            return None
+        return frame[data.time_column] if data.time_column else pd.Series(np.arange(len(frame)) + 1, name="Row number")
 
     @cached_property
     def novelty(self) -> Novelty:
         return Novelty(self.dataset.x[self.dataset.train], self.dataset.encoding.owners)
 
     @property
-    def finished(self) -> list[tuple[Task, Run]]:
+    def every_run(self) -> list[tuple[Task, Run]]:
         """The tuned models, then the baselines."""
         tasks = sorted(self.tasks, key=lambda task: task.is_baseline)
         return [(task, self.runs[task.key]) for task in tasks if task.key in self.runs]
+
+    @property
+    def finished(self) -> list[tuple[Task, Run]]:
+        return [(task, run) for task, run in self.every_run if not task.is_outer_fold]
+
+    @cached_property
+    def cross_validation(self) -> pd.DataFrame | None:
+        """For a small table: each model's scores over all rows, once for each shuffle. None if any fold is missing."""
+        tasks = [task for task in self.tasks if task.is_outer_fold]
+        if not tasks or any(task.key not in self.runs for task in tasks):
+            return None
+        shuffles: dict[tuple[str, int], dict[bytes, Predicted]] = {}
+        for task in tasks:
+            test = self.runs[task.key].parts["test"]  # with few groups, a fold comes round twice
+            shuffles.setdefault((task.label, task.data.split_seed), {})[test.rows.tobytes()] = test
+        return pd.DataFrame(
+            {"model": label} | errors(*np.hstack([[test.actual, test.distribution.mean] for test in folds.values()]))
+            for (label, _), folds in shuffles.items()
+        )
 
     @property
     def tuned(self) -> list[tuple[Task, Run]]:
@@ -62,10 +96,11 @@ class Results:
 
     def notes(self) -> list[str]:
         """A note that only some models have carries their names."""
-        notes = [*self.source.notes, *self.dataset.notes]
+        data = self.study.data
+        checks = [check.note(data) for check in self.source.checks.get(data.target, ())]
+        notes = [*checks, *self.source.notes, *self.dataset.notes]
+        counts = Counter(note for _, run in self.tuned for note in set(run.notes))
+        everyone = len(self.tuned)
         for task, run in self.tuned:
-            notes += [
-                note if all(note in other.notes for _, other in self.tuned) else f"{task.label}: {note}"
-                for note in run.notes
-            ]
+            notes += [note if counts[note] == everyone else f"{task.label}: {note}" for note in run.notes]
         return list(dict.fromkeys(notes))

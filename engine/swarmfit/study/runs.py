@@ -1,6 +1,7 @@
 """One task carried out: a model fitted, and scored on training, validation and test rows."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, cast
 
@@ -12,7 +13,10 @@ from swarmfit.estimators.calibration import Calibration
 from swarmfit.estimators.distribution import Distribution
 from swarmfit.estimators.fitting import Predictor, fit, pose
 from swarmfit.estimators.report import Report, notes, report
+from swarmfit.search.functions import Shifted
+from swarmfit.search.loop import Search, search
 from swarmfit.search.monitor import Monitor
+from swarmfit.search.optimizing import create_optimizer, first_population
 from swarmfit.search.workers import Workers
 from swarmfit.study.baselines import BASELINES, Learner
 from swarmfit.study.dataset import Dataset
@@ -50,12 +54,43 @@ class Run:
     report: Report | None = None
     predictor: Predictor | None = None
 
+    @property
+    def search(self) -> Search:
+        search = self.report.search if self.report else None
+        assert search is not None, "a baseline has no search"
+        return search
+
+
+def run_function(task: Task) -> Run:
+    settings, function = task.settings, Shifted(task.key.target, task.dimensions, task.seed)
+    box = function.lower, function.upper
+    first = first_population(task.search_seed, settings.chosen("population"), *box)
+    optimizer = create_optimizer(
+        settings.chosen("optimizer"), *box, first, settings.budget, task.search_seed, settings.optimizer_settings
+    )
+    done = search(function, optimizer, Workers(), Monitor())
+    return Run(
+        {},
+        float(done.seconds[-1]),
+        0,
+        done.notes,
+        report=Report("Function value", done, function.dimensions, done.computed),
+    )
+
 
 def run_task(task: Task, dataset: Dataset, workers: Workers, monitor: Monitor) -> Run:
     if (recipe := task.recipe(len(dataset.train))) is None:
         return _run_learner(task, dataset)
     started, training = time.perf_counter(), dataset.training(task.seed)
-    fitted = fit(training, task.settings, workers, monitor, search_seed=task.search_seed, recipe=recipe)
+    fitted = fit(
+        training,
+        task.settings,
+        workers,
+        monitor,
+        search_seed=task.search_seed,
+        recipe=recipe,
+        check_intervals=not task.is_outer_fold,
+    )
     parts: dict[Part, Predicted] = {
         "training": Predicted.of(dataset, dataset.train, fitted.predictor.predict(training.x)),
         "validation": Predicted.of(dataset, dataset.train[fitted.held_rows], fitted.held_out),
@@ -64,25 +99,41 @@ def run_task(task: Task, dataset: Dataset, workers: Workers, monitor: Monitor) -
     seconds, rows = time.perf_counter() - started, fitted.predictor.calibration.rows
     if task.is_baseline:
         return Run(parts, seconds, rows, cancelled=fitted.cancelled)
-    said, found = tuple(notes(fitted, training)), report(fitted, training, task.settings)
-    return Run(parts, seconds, rows, said, fitted.cancelled, found, fitted.predictor)
+    said, found = (
+        tuple(notes(fitted, training)),
+        None if task.is_outer_fold else report(fitted, training, task.settings),
+    )
+    return Run(parts, seconds, rows, said, fitted.cancelled, found, None if task.spread else fitted.predictor)
 
 
 def _run_learner(task: Task, dataset: Dataset) -> Run:
     started, training = time.perf_counter(), dataset.training(task.seed)
-    learn = cast(Learner, BASELINES[task.key.model].method)
     problem, scaling, target = pose(training, task.settings)
-    x, y, folds = problem.rows.x, problem.rows.y, training.calibration_folds()
-    held = np.concatenate([held for _, held in folds])
-    held_out = np.concatenate([learn(x[rows], y[rows])(x[others]) for rows, others in folds])
-    calibration, predict = Calibration.fit(y[held], held_out, np.ones(len(held))), learn(x, y)
+    x, y, learner = scaling.apply(dataset.x), target.latent(dataset.y), BASELINES[task.key.model].method
+
+    def learn(rows: Indices) -> Callable[[Indices], Floats]:
+        """Both take rows of the whole table."""
+        if learner is not None:
+            predict = cast(Learner, learner)(x[rows], y[rows])
+            return lambda new: predict(x[new])
+        if task.data.delay:  # the first lag is the target, as late as it is known
+            return lambda new: target.latent(dataset.x[new, -len(dataset.lags.pairs)])
+        return lambda new: np.full(len(new), y[rows[-1]])
+
+    train, folds = dataset.train, training.calibration_folds()
+    held = train[np.concatenate([held for _, held in folds])]
+    held_out = np.concatenate([learn(train[rows])(train[others]) for rows, others in folds])
+    calibration, predict = (
+        Calibration.fit(y[held], held_out, np.ones(len(held)), even=problem.scheme.ordered),
+        learn(train),
+    )
 
     def scored(rows: Indices, centre: Floats) -> Predicted:
         return Predicted.of(dataset, rows, calibration.apply(centre, np.ones(len(rows)), target))
 
     parts: dict[Part, Predicted] = {
-        "training": scored(dataset.train, predict(x)),
-        "validation": scored(dataset.train[held], held_out),
-        "test": scored(dataset.test, predict(scaling.apply(dataset.x[dataset.test]))),
+        "training": scored(dataset.train, predict(train)),
+        "validation": scored(held, held_out),
+        "test": scored(dataset.test, predict(dataset.test)),
     }
     return Run(parts, time.perf_counter() - started, calibration.rows)

@@ -1,21 +1,72 @@
-"""The settings that a new table starts with."""
+"""Check a table, and choose the settings that it starts with."""
 
-from swarmfit.data.encoding import kind_of
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from swarmfit.analysis.series import autocorrelation
+from swarmfit.arrays import Floats
+from swarmfit.data.encoding import Encoding, as_numbers
+from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
+from swarmfit.estimators.fitting import Training, pose
+from swarmfit.estimators.screening import shuffled_residuals
+from swarmfit.estimators.settings import ModelSettings
+from swarmfit.search.workers import one_blas_thread
+from swarmfit.study.check import Check
+from swarmfit.study.column_checks import column_checks, likely_target
 from swarmfit.study.dataset import require_columns
 from swarmfit.study.source import Source
 from swarmfit.study.spec import DataSettings
 
+# Does some work and gives its result: here, or in another process.
+Ask = Callable[[Callable[[], Any]], Any]
 
-def number_columns(source: Source) -> list[str]:
-    return [name for name in source.frame.columns if kind_of(source.frame[name]) == "number"]
+IN_TIME_ORDER = 0.4
+ORDER_ROWS = (50, 2500)
 
 
-def suggest(source: Source, target: str | None = None) -> DataSettings:
-    """The last column of numbers as the target, and the rest as inputs."""
+def suggest(source: Source, target: str | None = None, ask: Ask = lambda work: work()) -> DataSettings:
+    """Every column is an input, but for those that the checks switch off. The checks stay with the source."""
+    target = target or likely_target(source.frame)
     if target is None:
-        if not (numbers := number_columns(source)):
-            raise InputError("The table has no column of numbers to predict.")
-        target = numbers[-1]
+        raise InputError("The table has no column of numbers to predict.")
     require_columns(source, [target])
-    return DataSettings(target=target, inputs=tuple(name for name in source.frame.columns if name != target))
+    checks = source.checks[target] if target in source.checks else tuple(column_checks(source.frame, target))
+    data = DataSettings(target=target, inputs=tuple(name for name in source.frame.columns if name != target))
+    for check in checks:
+        changed = data if check.kind == "formula" or check.is_heeded(data) else data.changed(**check.toggle(data)[1])
+        data = changed if changed.inputs else data
+    if target not in source.checks and data.validation != "time" and (order := _order_check(source, data, ask)):
+        checks, data = (*checks, order), data.changed(validation="time")
+    source.checks[target] = checks
+    return data
+
+
+def _order_check(source: Source, data: DataSettings, ask: Ask) -> Check | None:
+    """A sorted design has a smooth target too, but only a series leaves runs in a shuffled model's errors."""
+    y = as_numbers(source.frame[data.target])
+    rows = np.flatnonzero(np.isfinite(y[: len(y) - source.test_rows]))[: ORDER_ROWS[1]]
+    if len(rows) < ORDER_ROWS[0] or not data.inputs or autocorrelation(y[rows]) < IN_TIME_ORDER:
+        return None
+    inputs = source.frame.iloc[rows][list(data.inputs)]
+    with suppress(InputError):  # the same fault is reported when the rows are prepared
+        if (runs := ask(partial(_error_runs, Encoding.fit(inputs).apply(inputs), y[rows]))) > IN_TIME_ORDER:
+            return Check(
+                "time",
+                (),
+                "The rows seem to be in time order: a model's errors follow on from row to row (autocorrelation "
+                f"{runs:.2f}).",
+            )
+    return None
+
+
+def _error_runs(x: Floats, y: Floats) -> float:
+    training = Training(x, y, ("",) * x.shape[1], np.arange(len(y)), Scheme.at_random(x))
+    with one_blas_thread():
+        residuals = shuffled_residuals(pose(training, ModelSettings(model="gpr"))[0])
+    # What is left of a noise-free curve is smooth too, and means nothing.
+    return autocorrelation(residuals) if residuals.std() > 0.02 else 0.0

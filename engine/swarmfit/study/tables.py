@@ -46,6 +46,20 @@ def score_table(results: Results, parts: Sequence[Part], sort_by: str = "rmse") 
     return pd.DataFrame({"Model": scores["model"], "Rows": scores["rows"].str.capitalize(), **texts})
 
 
+def cross_validation_table(repeated: pd.DataFrame) -> pd.DataFrame:
+    """The mean over shuffles, and its range."""
+    rows = []
+    for label, scores in sorted(repeated.groupby("model"), key=lambda group: group[1]["rmse"].mean()):
+        row = {"Model": label}
+        for name in ("rmse", "mae", "r2"):
+            heading, written, _ = SCORES[name]
+            row[heading] = (
+                f"{written(scores[name].mean())} ({written(scores[name].min())} to {written(scores[name].max())})"
+            )
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
 def found_table(report: Report) -> pd.DataFrame:
     return pd.DataFrame(
         {

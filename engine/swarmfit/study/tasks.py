@@ -1,17 +1,26 @@
 """A study as a list of tasks, each of which gives one run."""
 
 import hashlib
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
 from typing import NamedTuple
 
 from swarmfit.estimators.accurate_gpr import RefinedGPR
 from swarmfit.estimators.fitting import fit_seconds, recipe_for
 from swarmfit.estimators.problem import Recipe
 from swarmfit.estimators.settings import ModelSettings
+from swarmfit.optimizers.registry import OPTIMIZERS
+from swarmfit.search.functions import FUNCTIONS
 from swarmfit.study.baselines import BASELINES, PLAIN_GP
 from swarmfit.study.source import Source
-from swarmfit.study.spec import DataSettings, Study
+from swarmfit.study.spec import OUTER_FOLDS, DataSettings, Study
+
+# In place of a model's name, for a task whose target is a test function.
+FUNCTION = "function"
+SMALL_TABLE = 150
+OUTER_REPEATS = 3
+ABLATED = {"adaptive_step": "fixed step", "diversity_crossover": "plain crossover", "elite_perturbation": "no nudge"}
 
 
 class RunKey(NamedTuple):
@@ -29,10 +38,17 @@ class Task:
     settings: ModelSettings
     seed: int  # draws the folds
     search_seed: int = 0
+    dimensions: int = 0  # of a test function
+    # One of many alike, of which each worker takes whole runs. Its fitted model is not kept.
+    spread: bool = False
 
     @property
     def is_baseline(self) -> bool:
         return self.key.model in BASELINES
+
+    @property
+    def is_outer_fold(self) -> bool:
+        return isinstance(self.data.part, int)
 
     def recipe(self, rows: int) -> Recipe | None:
         """None for a baseline that is no kernel model."""
@@ -43,22 +59,38 @@ class Task:
 
     def fingerprint(self, source: Source) -> str:
         """Equal for two tasks only when they give the same numbers."""
-        settings = self.data.model_dump_json() + self.settings.model_dump_json()
-        return hashlib.sha256(
-            f"{source.digest} {self.key.model} {self.seed} {self.search_seed} {settings}".encode()
-        ).hexdigest()
+        subject = (
+            f"{self.key.target} {self.dimensions}" if self.dimensions else source.digest + self.data.model_dump_json()
+        )
+        task = (
+            f"{subject} {self.key.model} {self.seed} {self.search_seed} {self.spread} {self.settings.model_dump_json()}"
+        )
+        return hashlib.sha256(task.encode()).hexdigest()
 
     def seconds(self, source: Source) -> float:
         """Roughly, on one core."""
+        # Bayesian optimisation fits a model of its own for every few candidates.
+        thinking = self.settings.budget * (3e-3 if self.settings.optimizer == "bayes" else 2e-5)
+        if self.dimensions:
+            return thinking
         rows = int(len(source.frame) * (1 - self.data.test_share))
         recipe = self.recipe(rows)
-        return 0.02 + (fit_seconds(recipe, self.settings, rows, len(self.data.inputs)) if recipe else 0.0)
+        return (
+            0.02
+            + thinking
+            + (
+                fit_seconds(recipe, self.settings, rows, len(self.data.inputs), not self.is_outer_fold)
+                if recipe
+                else 0.0
+            )
+        )
 
 
-def plan(study: Study, baselines: Iterable[str] = BASELINES) -> list[Task]:
+def plan(source: Source, study: Study, baselines: Iterable[str] = BASELINES) -> list[Task]:
     """The quick baselines first and the slow ones last, so that a cancel leaves something to compare."""
     data, plain = study.data, PLAIN_GP.changed(scaling=study.gpr.scaling)
-    simple = [Task(RunKey(data.target, name), BASELINES[name].label, data, plain, study.seed) for name in baselines]
+    names = [name for name in baselines if name != "last" or data.validation == "time"]
+    simple = [Task(RunKey(data.target, name), BASELINES[name].label, data, plain, study.seed) for name in names]
     tuned = [
         Task(
             RunKey(data.target, settings.model, settings.chosen("optimizer")),
@@ -70,9 +102,77 @@ def plan(study: Study, baselines: Iterable[str] = BASELINES) -> list[Task]:
         )
         for settings in map(study.settings, study.models)
     ]
-    return simple[:2] + tuned + simple[2:]
+    quick = [task for task in simple if task.key.model in ("mean", "linear", "last")]
+    tasks = quick + tuned + [task for task in simple if task not in quick]
+    if source.frame[data.target].count() >= SMALL_TABLE or source.test_rows or data.validation == "time":
+        return tasks
+    # One split of a small table is luck, so every row takes its turn as a test row, with tuning repeated each time.
+    return tasks + [
+        replace(
+            task,
+            key=task.key._replace(repeat=number + 1),
+            data=data.changed(part=fold, split_seed=data.split_seed + shuffle),
+            spread=True,
+        )
+        for number, (shuffle, fold) in enumerate(product(range(OUTER_REPEATS), range(OUTER_FOLDS)))
+        for task in (*tuned, *quick)
+    ]
 
 
-def estimate_seconds(source: Source, tasks: list[Task], cores: int) -> float:
-    """Baselines run on one core, and the rest shares out imperfectly."""
-    return sum(task.seconds(source) / (1 if task.is_baseline else cores**0.75) for task in tasks)
+def plan_comparison(study: Study) -> list[Task]:
+    """Repeat by repeat, so that whatever has finished is a fair comparison."""
+    comparison, tasks = study.comparison, []
+    entrants: dict[str, tuple[str, str, dict[str, float]]] = {
+        name: (OPTIMIZERS[name].label, name, {}) for name in comparison.optimizers
+    }
+    if comparison.ablation:
+        entrants |= {
+            f"ibsa-{change}": (f"IBSA, {instead}", "ibsa", {change: 0.0}) for change, instead in ABLATED.items()
+        }
+    shared = {
+        "preset": "accurate" if comparison.refine else "classic",
+        "population": comparison.population,
+        "evaluations": comparison.budget,
+    }
+    if comparison.problem == "functions":
+        problems = [(name, FUNCTION, PLAIN_GP) for name in FUNCTIONS]
+    else:
+        problems = [
+            (
+                study.data.target,
+                model,
+                study.settings(model).changed(bounds=study.settings(model).bounds | comparison.bounds.get(model, {})),
+            )
+            for model in comparison.models
+        ]
+    for repeat, (target, model, base), (name, (label, optimizer, changes)) in product(
+        range(comparison.repeats), problems, entrants.items()
+    ):
+        own = study.optimizer_settings.get(optimizer, {}) | changes
+        settings = base.changed(**shared, optimizer=optimizer, optimizer_settings=own, generations=None)
+        redraw = repeat if comparison.redraw_split or model == FUNCTION else 0
+        data = study.data.changed(split_seed=study.data.split_seed + redraw)
+        # With no luck in it, a search is the same task in every repeat on one split, and is done once.
+        search_seed = study.seed + (repeat if OPTIMIZERS[optimizer].is_random or comparison.refine else 0)
+        dimensions = comparison.dimensions if model == FUNCTION else 0
+        tasks.append(
+            Task(
+                RunKey(target, model, name, repeat),
+                label,
+                data,
+                settings,
+                study.seed + redraw,
+                search_seed,
+                dimensions,
+                True,
+            )
+        )
+    return tasks
+
+
+def estimate_seconds(source: Source, tasks: Sequence[Task], cores: int) -> float:
+    """Whole runs share out well. Within one run, baselines keep to one core and the rest shares out in part."""
+    distinct = {task.fingerprint(source): task for task in tasks}.values()
+    return sum(
+        task.seconds(source) / (cores if task.spread else 1 if task.is_baseline else cores**0.75) for task in distinct
+    )

@@ -21,7 +21,11 @@ class Tracker:
         self.cached = 0  # how many runs needed no work
         self.started = time.monotonic()
         self.tasks = {task.key: task for task in tasks}
-        self._seconds = {task.key: estimate_seconds(source, [task], cores) for task in tasks}
+        # Of tasks that are alike, the first takes all the time.
+        first = {task.fingerprint(source): task.key for task in reversed(tasks)}.values()
+        self._seconds = dict.fromkeys(self.tasks, 0.0) | {
+            key: estimate_seconds(source, [self.tasks[key]], cores) for key in first
+        }
         self._shares = dict.fromkeys(self._seconds, 0.0)
 
     @property
@@ -48,6 +52,9 @@ class Tracker:
         if not isinstance(news, Progress):
             self.results = Results(results.source, results.study, results.tasks, results.runs | {key: news})
             self._shares[key] = 1.0
+            if self.tasks[key].spread:
+                what = "Cross-validating: " * self.tasks[key].is_outer_fold
+                self.stage = f"{what}{len(self.results.runs)} of {len(self.tasks)} runs done"
             return
         self.stage, self._shares[key] = (
             f"{self.tasks[key].label}: {news.stage.lower()}",

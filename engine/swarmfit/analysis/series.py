@@ -1,0 +1,35 @@
+"""Rows in time order."""
+
+import numpy as np
+
+from swarmfit.arrays import Floats
+
+FEWEST_CYCLES = 3
+# The share of the variance about the trend that a cycle must explain, and how far it must stand above its neighbours.
+LEAST_SHARE = 0.1
+PROMINENCE = 15.0
+PADDING = 32
+
+
+def autocorrelation(values: Floats) -> float:
+    """Between each value and the next."""
+    centred = values - values.mean()
+    return float(centred[1:] @ centred[:-1] / (centred @ centred)) if centred.any() else 0.0
+
+
+def find_period(time: Floats, y: Floats) -> float | None:
+    """The strongest clear cycle, once a quadratic trend is removed; None if there is none."""
+    count = min(len(y), 2**15)
+    even = np.linspace(time[0], time[-1], count)
+    rest = np.interp(even, time, y - np.polynomial.Polynomial.fit(time, y, 2)(time))
+    if count < 8 * FEWEST_CYCLES or rest.std() <= 1e-9 * y.std():
+        return None
+    shares = 2 * np.abs(np.fft.rfft(rest, PADDING * count)) ** 2 / (count * (rest @ rest))
+    peaks = 1 + np.flatnonzero(
+        (shares[1:-1] > shares[:-2]) & (shares[1:-1] >= shares[2:]) & (shares[1:-1] > LEAST_SHARE)
+    )
+    for peak in peaks[np.argsort(-shares[peaks])]:
+        # A slow drift has much power at low frequencies, but no peak that stands out.
+        if peak >= FEWEST_CYCLES * PADDING and shares[peak] > PROMINENCE * np.median(shares[peak // 2 : 2 * peak]):
+            return float((even[1] - even[0]) * PADDING * count / peak)
+    return None

@@ -1,0 +1,41 @@
+"""A file and the command's options, as a table and a study."""
+
+from pathlib import Path
+from typing import Any
+
+from swarmfit.cli.options import Reading, Roles
+from swarmfit.data.reader import Table, read_table
+from swarmfit.study.dataset import require_columns
+from swarmfit.study.source import Source
+from swarmfit.study.spec import Study
+from swarmfit.study.suggest import suggest
+
+
+def read(file: Path, reading: Reading) -> Table:
+    return read_table(file, **vars(reading))
+
+
+def load(file: Path, reading: Reading, roles: Roles, settings: dict[str, Any]) -> tuple[Source, Study]:
+    """What the user says overrules what the checks suggest."""
+    test = read_table(roles.test_file, **vars(reading) | {"sheet": None}) if roles.test_file else None
+    source = Source.of(file.name, read(file, reading), test)
+    data = suggest(source, roles.target)
+    require_columns(source, roles.drop or ())
+    inputs = [
+        name
+        for name in dict.fromkeys([*(roles.input or data.inputs), *(roles.keep or ())])
+        if name not in (roles.drop or ())
+    ]
+    implied = "groups" if roles.group else "time" if roles.time_column or roles.delay or roles.history else None
+    changes = {
+        "inputs": inputs,
+        "categories": roles.category,
+        "validation": roles.validation or implied,
+        "group_by": roles.group,
+        "time_column": roles.time_column,
+        "delay": roles.delay,
+        "history": roles.history,
+        "test_share": roles.test_share,
+    }
+    data = data.changed(**{name: value for name, value in changes.items() if value is not None})
+    return source, Study.checked({"data": data} | settings)

@@ -1,0 +1,98 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from swarmfit import read_table
+from swarmfit.data.examples import reference_problem
+from swarmfit.study.source import Source
+from swarmfit.study.suggest import suggest
+
+TABLE = reference_problem(200)
+RANDOM = np.random.default_rng(0)
+
+
+def start(frame, target=None):
+    source = Source("table", frame)
+    data = suggest(source, target)
+    return data, " ".join(check.note(data) for check in source.checks[data.target])
+
+
+def test_a_clean_table_has_no_findings():
+    data, notes = start(TABLE)
+    assert (data.target, data.inputs, data.validation, notes) == ("y", ("x1", "x2", "x3"), "random", "")
+
+
+def test_identifiers_counters_and_constants_start_off():
+    idle = {
+        "n": range(1, 201),
+        "Sample ID": RANDOM.permutation(900)[:200],
+        "tag": [f"s{i}" for i in range(200)],
+        "rig": 4,
+    }
+    data, _ = start(TABLE.assign(**idle, site=["a", "b"] * 100))
+    assert (data.target, data.inputs) == ("y", ("x1", "x2", "x3", "site"))
+
+
+def test_every_part_of_a_rounded_sum_starts_off_together():
+    parts = pd.DataFrame(RANDOM.uniform(10, 90, (200, 3)), columns=["a", "b", "c"])
+    data, notes = start(TABLE.join(parts.round(2)).assign(total=parts.sum(axis=1).round(2)))
+    assert data.inputs == ("x1", "x2", "x3", "y")
+    assert "exactly the sum of 'a', 'b' and 'c'. They are switched off." in notes
+
+
+def test_a_near_copy_starts_off_and_an_equally_correlated_input_stays():
+    close = TABLE["y"] + 0.25 * RANDOM.normal(size=200)
+    data, notes = start(TABLE.assign(model_2=close, gauge=40 - 7 * close), "y")
+    assert data.inputs == ("x1", "x2", "x3", "gauge")
+    assert "'model_2' is a near copy" in notes
+
+
+def test_an_exact_law_stays_on_with_a_note_and_the_last_input_is_never_removed():
+    data, notes = start(TABLE.assign(y=3 * TABLE["x1"] - 2 * TABLE["x2"]))
+    assert data.inputs == ("x1", "x2", "x3")
+    assert "exact linear function" in notes
+    assert start(pd.DataFrame({"day": range(1, 31), "mass": RANDOM.random(30)}))[0].inputs == ("day",)
+
+
+def test_each_remedy_can_be_undone():
+    source = Source("table", TABLE.assign(copy=TABLE["y"], when=pd.date_range("2020-01-01", periods=200)))
+    data = suggest(source, "y")
+    assert [check.kind for check in source.checks["y"]] == ["time", "leak"]
+    for check in source.checks["y"]:
+        overruled = data.changed(**check.toggle(data)[1])
+        assert check.is_heeded(data)
+        assert not check.is_heeded(overruled)
+        assert overruled.changed(**check.toggle(overruled)[1]) == data
+
+
+def test_a_drifting_series_is_found_without_dates_and_a_sorted_design_is_not():
+    drift = np.convolve(RANDOM.normal(size=229), np.ones(30) / 3, "valid")
+    data, notes = start(TABLE.assign(y=TABLE["y"] + drift))
+    assert data.validation == "time"
+    assert "time order" in notes
+    assert (
+        start(TABLE.assign(y=TABLE["y"] + 3 * TABLE["x3"]).sort_values("x3", ignore_index=True))[0].validation
+        == "random"
+    )
+
+
+@pytest.mark.parametrize(
+    ("file", "given", "target", "off", "validation"),
+    [
+        ("data/bike_day.csv", None, "count", {"casual", "registered"}, "time"),
+        ("files/fold_1.xlsx", None, "ks", {"ks_predict"}, "random"),
+        ("data/power_plant.csv", None, "power_mw", set(), "random"),
+        ("data/debutanizer.csv", None, "butane_content", set(), "time"),
+        ("data/concrete.csv", None, "strength_mpa", set(), "random"),
+        ("data/energy.csv", "heating_load", "heating_load", {"cooling_load"}, "random"),
+        ("files/ENB2012_data.xlsx", "Y1", "Y1", {"Y2"}, "random"),
+        ("data/yacht.csv", None, "residuary_resistance", set(), "random"),
+        ("data/auto_mpg.csv", None, "mpg", {"car_name"}, "random"),
+        ("data/mauna_loa_co2.csv", None, "co2_ppm", {"decimal_year"}, "time"),
+        ("files/freight_gbk_train.csv", "货运量", "货运量", {"铁路货运量", "公路货运量"}, "random"),
+    ],
+)
+def test_published_tables(shared, file, given, target, off, validation):
+    frame = read_table(shared / file).frame
+    data, _ = start(frame, given)
+    assert (data.target, set(frame) - {target, *data.inputs}, data.validation) == (target, off, validation)

@@ -1,0 +1,120 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from swarmfit import read_table
+from swarmfit.data.examples import reference_problem
+from swarmfit.study.dataset import prepare
+from swarmfit.study.execute import execute
+from swarmfit.study.findings import headline
+from swarmfit.study.source import Source
+from swarmfit.study.spec import Study
+from swarmfit.study.suggest import suggest
+from swarmfit.study.tasks import plan
+from swarmfit.study.tracker import Tracker
+
+TABLE = reference_problem(160).assign(site=np.resize(["a", "b", "c"], 160), batch=np.arange(160) // 8)
+TABLE.loc[::9, "x3"] = np.nan
+SCHEMES = {
+    "random": {},
+    "groups": {"validation": "groups", "group_by": ["batch"]},
+    "time": {"validation": "time", "delay": 3, "history": 2},
+    "test file": {},
+}
+
+
+def study_of(source, preset="fast", **changes):
+    return Study(data=suggest(source, changes.pop("target", None)).changed(**changes)).with_both_models(preset=preset)
+
+
+def run(source, study):
+    tracker = Tracker(source, study, plan(source, study, ["mean", "linear", "last"]), 1)
+    execute(source, tracker.missing, -1, tracker.hear)
+    return tracker.results
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+@settings(max_examples=5)
+@given(seed=st.integers(0, 10**6))
+def test_changing_test_rows_changes_nothing_in_the_fitted_model(scheme, seed):
+    source = Source("table", TABLE, test_rows=30 * (scheme == "test file"))
+    study = study_of(source, target="y", inputs=["x1", "x2", "x3", "site"], **SCHEMES[scheme])
+    test, random, changed = prepare(source, study.data).test, np.random.default_rng(seed), TABLE.copy()
+    rows = random.choice(test, random.integers(1, len(test)), replace=False)
+    changed.loc[rows, ["x1", "x2", "x3", "y"]] = random.normal(size=(len(rows), 4)) * 10.0 ** random.integers(7)
+    changed.loc[rows[0], ["site", "x2"]] = "unheard of", np.nan
+
+    before, after = run(source, study), run(Source("changed", changed, test_rows=source.test_rows), study)
+    assert before.dataset.encoding == after.dataset.encoding
+    assert before.best()[0].key == after.best()[0].key
+    for (_, one), (_, other) in zip(before.finished, after.finished, strict=True):
+        assert one.parts["test"].scores != other.parts["test"].scores
+        for part in ("training", "validation"):
+            assert np.array_equal(one.parts[part].distribution.interval(), other.parts[part].distribution.interval())
+
+
+def test_groups_govern_the_split_and_the_folds():
+    dataset = prepare(Source("table", TABLE), study_of(Source("table", TABLE), target="y", **SCHEMES["groups"]).data)
+    batches = TABLE["batch"].to_numpy()
+    assert not set(batches[dataset.train]) & set(batches[dataset.test])
+    for rows, held in dataset.training(0).calibration_folds():
+        assert not set(batches[dataset.train[rows]]) & set(batches[dataset.train[held]])
+
+
+def test_identical_inputs_stay_on_one_side():
+    source = Source("twice", pd.concat([TABLE, TABLE.assign(y=-TABLE["y"])], ignore_index=True))
+    dataset = prepare(source, study_of(source, target="y", validation="random").data)
+    assert not set(dataset.train % 160) & set(dataset.test % 160)
+
+
+def test_newest_first_rows_are_sorted_and_lags_read_only_what_is_known():
+    frame = pd.DataFrame(
+        {"date": pd.date_range("2020-01-01", periods=200), "u": np.arange(200.0) % 7, "y": np.arange(200.0) ** 1.5}
+    )
+    source = Source("series", frame[::-1].reset_index(drop=True))
+    results = run(source, study_of(source, delay=4))
+    dataset, test = results.dataset, results.finished[-1][1].parts["test"]
+    assert source.frame["date"][dataset.train].max() + pd.Timedelta(days=4) == source.frame["date"][dataset.test].min()
+    assert min(back for name, back in dataset.lags.pairs if name == "y") == 4
+    assert test.distribution.mean == pytest.approx((199 - test.rows - 4) ** 1.5)
+    assert "later rows" in headline(results)
+
+
+def test_a_small_table_headlines_repeated_cross_validation():
+    source = Source("small", reference_problem(60))
+    results = run(source, study_of(source).changed(models=["gpr"]))
+    assert headline(results).startswith("In repeated cross-validation")
+    folds = [(task, run) for task, run in results.every_run if task.is_outer_fold and not task.is_baseline]
+    assert np.bincount(np.concatenate([run.parts["test"].rows for _, run in folds])).tolist() == [3] * 60
+    assert results.cross_validation.query("model == 'PSO-GPR'")["rmse"].nunique() == 3
+
+
+def test_trend_and_season_are_carried_forward():
+    months = np.arange(300)
+    y = 0.0004 * months**2 + 3 * np.sin(2 * np.pi * months / 17.3) + np.random.default_rng(0).normal(0, 0.3, 300)
+    source = Source("series", pd.DataFrame({"time": 100 + months, "y": y}))
+    results = run(source, study_of(source, "accurate"))
+    assert all(run.parts["test"].scores["rmse"] < 0.6 for _, run in results.tuned)
+    assert any("repeats every 17.3" in note or "repeats every 17.29" in note for note in results.notes())
+
+
+def test_intervals_that_do_not_hold_far_ahead_are_widened():
+    steps = np.random.default_rng(1).normal(size=(2, 400))
+    frame = pd.DataFrame({"u": steps[0], "y": steps[0] + 0.1 * steps[1] + 2e-7 * np.arange(400.0) ** 3})
+    source = Source("drift", frame)
+    assert any("widened" in note for note in run(source, study_of(source, validation="time")).notes())
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "reached"),
+    [
+        ("mauna_loa_co2", {}, lambda scores: scores["rmse"] < 3),
+        ("debutanizer", {"delay": 8}, lambda scores: scores["r2"] > 0.93),
+    ],
+)
+def test_published_series(shared, name, changes, reached):
+    source = Source.of(name, read_table(shared / "data" / f"{name}.csv"))
+    results = run(source, study_of(source, **changes).changed(models=["gpr"]))
+    assert reached(results.tuned[0][1].parts["test"].scores)
