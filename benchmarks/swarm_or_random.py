@@ -11,11 +11,12 @@ from joblib import Parallel, delayed
 
 from swarmfit.data.splits import Scheme
 from swarmfit.estimators.accurate_gpr import ACCURATE_GPR, RefinedGPR
-from swarmfit.estimators.blend import Blend, condition
+from swarmfit.estimators.blend import Blend
 from swarmfit.estimators.fitting import Training, pose
 from swarmfit.estimators.problem import Problem, Tuned
 from swarmfit.estimators.settings import ModelSettings
 from swarmfit.estimators.spaces import likely_box
+from swarmfit.models.solver import condition
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.workers import Workers
 
@@ -38,7 +39,9 @@ def score(recipe: RefinedGPR, split: Split, seed: int) -> tuple[float, float, fl
     tuned, seconds = timed(recipe.tune, problem, Workers(), Monitor())
     lead = tuned.members[0]
     median = lead.form.observed(lead.vector, Blend(tuned.members, problem.rows, lead).predict(scaling.apply(new))[0])
-    best = min(condition(member, problem.rows).negative_log_likelihood() for member in tuned.members)
+    best = min(
+        condition(member.form, member.vector, problem.rows).negative_log_likelihood() for member in tuned.members
+    )
     return rmse(actual, target.observed(median)), -best, seconds
 
 

@@ -8,18 +8,21 @@ from ui import show
 from ui.comparison_view import show_optimizers
 from ui.navigation import enter
 from ui.running import need_results
+from ui.saving import save_menu
 
 visitor = enter()
 first = "Optimisers" if visitor.comparison.job or visitor.comparison.results else "Models"
-view = st.segmented_control(
-    "Compare",
-    ["Models", "Optimisers"],
-    default=first,
-    required=True,
-    key="compare_view",
-    persist_state="session",
-    label_visibility="collapsed",
-)
+with st.container(horizontal=True, horizontal_alignment="distribute"):
+    view = st.segmented_control(
+        "Compare",
+        ["Models", "Optimisers"],
+        default=first,
+        required=True,
+        key="compare_view",
+        persist_state="session",
+        label_visibility="collapsed",
+    )
+    save_menu(visitor)
 if view == "Optimisers":
     show_optimizers(visitor)
     st.stop()

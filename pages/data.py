@@ -10,6 +10,7 @@ from ui.data_roles import pick_columns, pick_split, pick_validation
 from ui.data_source import pick_table
 from ui.navigation import enter
 from ui.running import estimate, run_button
+from ui.saving import save_menu
 from ui.text import plain
 
 CHARTS_A_PAGE = 12
@@ -21,6 +22,7 @@ source, data = visitor.source, visitor.study.data
 with st.container(horizontal=True, vertical_alignment="center"):
     inputs, size = count(len(data.inputs), "input"), count(len(source.frame), "row")
     show.finding(f"Predict {data.target} from {inputs}, with {size} to learn from.")
+    save_menu(visitor)
     run_button(visitor)
 
 controls, view = st.columns([1, 2.6], gap="large")
@@ -57,15 +59,7 @@ with view:
     else:
         with against if against.open else spread:
             names = list(data.inputs) if against.open else [data.target, *data.inputs]
-            starts = range(0, len(names), CHARTS_A_PAGE)
-            start = 0
-            if len(starts) > 1:
-                start = st.selectbox(
-                    "Columns",
-                    starts,
-                    format_func=lambda i: f"{i + 1} to {min(i + CHARTS_A_PAGE, len(names))}",
-                    width=200,
-                )
+            start = show.page_picker("Columns", len(names), CHARTS_A_PAGE) if len(names) > CHARTS_A_PAGE else 0
             with st.grid(min_column_width=230):
                 for place, name in enumerate(names[start : start + CHARTS_A_PAGE]):
                     if against.open:

@@ -8,6 +8,7 @@ from swarmfit.words import duration
 from ui import show
 from ui.navigation import enter, screen
 from ui.running import need_results, report_ending, run_button, watch
+from ui.saving import save_menu
 from ui.text import plain
 
 visitor = enter()
@@ -25,6 +26,7 @@ show.finding(findings.headline(results))
 with st.container(horizontal=True, vertical_alignment="center"):
     st.page_link(screen("compare"), label="Compare with the baselines")
     st.page_link(screen("uncertainty"), label="Check the error bars")
+    st.page_link(screen("predict"), label="Use the model")
     if job and job.state == "done":
         whole = job.cached == len(results.tasks)
         st.caption(
@@ -33,6 +35,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         )
     if results.answers(visitor.source, plan(visitor.source, visitor.study)):
         run_button(visitor, "Run again", primary=False)
+    save_menu(visitor)
 show.notes(results.notes())
 
 for (task, run), column in zip(results.tuned, st.columns(len(results.tuned)), strict=True):

@@ -1,9 +1,14 @@
+import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
+from swarmfit import load
 from swarmfit.cli import main
 from swarmfit.data.examples import reference_problem
 
@@ -59,3 +64,57 @@ def test_bad_input_gives_one_line(swarmfit, arguments, cause):
 def test_help_loads_no_numerics():
     script = "import sys, swarmfit.cli; print({'numpy', 'pandas', 'streamlit'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_compare_gives_a_verdict_and_equal_budgets(swarmfit):
+    _, out, _ = swarmfit(
+        "compare", "table.csv", "--optimizers", "pso,ibsa,bayes", "--repeats", 3, "--budget", 40, "--json"
+    )
+    result = json.loads(out)
+    assert "PSO" in result["verdict"]
+    assert [(run["optimizer"], run["repeat"], run["evaluations"]) for run in result["runs"]] == [
+        (name, repeat, 40) for name in ("pso", "ibsa", "bayes") for repeat in range(3)
+    ]
+    assert all(0.2 < run["fitness"] < 1 and 0.2 < run["rmse"] < 1 for run in result["runs"])
+
+
+def test_checks_reach_the_notes_and_options_overrule_them(swarmfit):
+    table = reference_problem(150).round(3)
+    table.insert(0, "copy", table["y"])
+    table.insert(0, "date", pd.date_range("2020-01-13", periods=150))
+    table.loc[5, "x1"] = -999
+    table.to_csv("series.csv", index=False, sep=";", decimal=",", encoding="utf-16")
+    found = json.loads(swarmfit("fit", "series.csv", "--preset", "fast", "--missing", "-999", "--json")[1])
+    assert (found["scheme"], "copy" in found["inputs"], "last" in found["models"]) == ("time", False, True)
+    assert all(
+        words in " ".join(found["notes"]) for words in ("time order", "'copy'. It is switched off", "'x1' is empty")
+    )
+    overruled = json.loads(
+        swarmfit("fit", "series.csv", "--preset", "fast", "--keep", "copy", "--validation", "random", "--json")[1]
+    )
+    assert overruled["r2"] > 0.999
+    assert "flatters" in " ".join(overruled["notes"])
+
+
+def test_a_test_file_takes_the_place_of_the_split(swarmfit):
+    reference_problem(70, seed=1).iloc[:, ::-1].to_csv("test.csv", index=False)
+    result = json.loads(swarmfit("fit", "table.csv", "--test-file", "test.csv", "--preset", "fast", "--json")[1])
+    assert (result["rows"], result["test_rows"]) == (220, 70)
+    assert result["r2"] > 0.8
+
+
+def test_predict_matches_columns_by_name_and_flags_strange_rows(swarmfit):
+    swarmfit("fit", "table.csv", "--preset", "fast", "--save", "model.swarmfit", "--refit")
+    Path("new.csv").write_text("tag,X3,x2,x1\n=1+1,0,1.5,0.7\nfar,0,0,9\n")
+    status, out, err = swarmfit("predict", "model.swarmfit", "new.csv", "--at-least", 1)
+    table = pd.read_csv(io.StringIO(out))
+    assert (status, table["tag"][0]) == (0, "'=1+1")
+    assert table["Lower 95%"][0] < np.sin(1.4) + 0.6 * 1.5**2 < table["Upper 95%"][0]
+    assert table["Chance of at least 1"][0] > 0.95
+    assert table["Caution"].fillna("").tolist() == ["", "Outside the training range of 'x1'"]
+    assert "'X3' was taken for 'x3'" in err
+    assert len(load("model.swarmfit").models_[0].predictor.rows) == 150
+
+    Path("short.csv").write_text("x1,x3\n0,1\n1,2\n")
+    assert "needs 'x2'" in swarmfit("predict", "model.swarmfit", "short.csv")[0]
+    assert "being read" in swarmfit("predict", "model.swarmfit", "new.csv", "--output", "new.csv")[0]

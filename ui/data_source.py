@@ -6,9 +6,10 @@ import streamlit as st
 
 from swarmfit.data.examples import EXAMPLES
 from swarmfit.data.reader import FILE_TYPES
+from ui import show
 from ui.controls import attempt, choice, control
 from ui.text import plain
-from ui.visitor import Upload, Visitor
+from ui.visitor import STUDY_TYPE, Upload, Visitor
 
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", "whitespace": "Spaces"}
 ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "gbk", "big5", "shift_jis", "euc_kr")
@@ -20,7 +21,11 @@ def pick_table(visitor: Visitor) -> None:
             attempt(visitor.open_file, file.name, file.getvalue())
 
     st.file_uploader(
-        "Your table", type=list(FILE_TYPES), key="upload", on_change=open_upload, help="One row for each measurement."
+        "Your table",
+        type=[*FILE_TYPES, STUDY_TYPE],
+        key="upload",
+        on_change=open_upload,
+        help="One row for each measurement; or a study that you saved.",
     )
     control(
         st.selectbox,
@@ -32,16 +37,8 @@ def pick_table(visitor: Visitor) -> None:
         format_func=lambda name: EXAMPLES[name].label,
         placeholder="Choose an example",
     )
-    with (
-        st.expander("Or paste from a spreadsheet", type="compact"),
-        st.form("paste", border=False, clear_on_submit=True),
-    ):
-        st.text_area("Cells, with their names in the first row", key="pasted", height=140)
-        st.form_submit_button(
-            "Use this table",
-            key="use_pasted",
-            on_click=lambda: attempt(visitor.open_file, "pasted.txt", st.session_state["pasted"].encode()),
-        )
+    with st.expander("Or paste from a spreadsheet", type="compact"):
+        show.paste_box("table", lambda content: attempt(visitor.open_file, "pasted.txt", content))
     if visitor.upload:
         with st.expander(f"How {plain(visitor.upload.name)} was read", expanded=visitor.upload.table is None):
             _reading_options(visitor, visitor.upload)

@@ -84,6 +84,12 @@ def pick_form(fields: Fields) -> None:
             "A season, whose period is found from the rows. Time must be an input.",
         )
         _or_preset(fields, "Quadratic trend", "quadratic", YES_NO, "A trend in time that bends. Time must be an input.")
+    solvers = {
+        "exact": "Exact throughout",
+        "subsets": "Tune on subsets, fit exactly",
+        "neighbours": "Nearest neighbours",
+    }
+    _or_preset(fields, "Solver", "solver", solvers, "Chosen from the number of rows and the memory at hand.")
     outliers = {True: "Set aside where validation agrees", False: "Keep every row"}
     _or_preset(fields, "Gross outliers", "outliers", outliers, "Rows whose target is far from all their neighbours'.")
 

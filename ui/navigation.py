@@ -5,8 +5,9 @@ from pathlib import Path
 
 import streamlit as st
 
+from ui.sessions import current_visitor
 from ui.text import plain
-from ui.visitor import Visitor, current_visitor
+from ui.visitor import Visitor
 
 HERE = Path(__file__).parent
 SCREENS = {
@@ -15,6 +16,7 @@ SCREENS = {
     "run": ("Run", ":material/play_circle:"),
     "compare": ("Compare", ":material/leaderboard:"),
     "uncertainty": ("Uncertainty", ":material/ssid_chart:"),
+    "predict": ("Predict", ":material/target:"),
 }
 
 _navigating = ContextVar("navigating", default=False)
@@ -44,6 +46,14 @@ def navigate() -> None:
         _navigating.reset(token)
 
 
+@st.fragment(run_every=10)
+def _stay(visitor: Visitor) -> None:
+    """On any screen, tell the jobs that their visitor is still here."""
+    for slot in visitor.slots.values():
+        if slot.job:
+            slot.job.note_interest(for_good=bool(visitor.resume_token))
+
+
 def enter() -> Visitor:
     """Every page calls this first. A deep link to a cold server runs the page without app.py."""
     if not _navigating.get():
@@ -51,7 +61,10 @@ def enter() -> Visitor:
         st.stop()
     visitor = current_visitor()
     # Always one slot, so that a complaint does not shift, and thereby reset, what follows it.
-    slot = st.empty()
+    slot = st.container()
+    if any(each.running for each in visitor.slots.values()):
+        with slot:
+            _stay(visitor)
     if complaint := st.session_state.pop("complaint", None):
         slot.error(plain(complaint), icon=":material/error:")
     return visitor

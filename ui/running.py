@@ -15,9 +15,10 @@ from swarmfit.study.tasks import Task, estimate_seconds, plan
 from swarmfit.words import duration
 from ui import show
 from ui.controls import attempt
+from ui.hosting import runner
 from ui.navigation import screen
 from ui.text import plain
-from ui.visitor import Visitor, runner
+from ui.visitor import Visitor
 
 POLL_SECONDS = 0.4
 PATIENCE_SECONDS = 3
@@ -100,7 +101,8 @@ def watch(job: Job, curves: bool = False, runs_shown: int | None = None) -> None
     if job.cancelling:
         status = "Cancelling, and keeping the best so far…"
     elif job.state == "waiting":
-        status = "Starting…"
+        ahead = runner().jobs_ahead(job)
+        status = f"Waiting: you are number {ahead} in the queue" if ahead else "Starting…"
     else:
         status = f"{job.stage} · about {duration(job.seconds_left)} left"
     with st.container(horizontal=True, vertical_alignment="bottom", key="progress"):

@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from swarmfit.charts.style import for_paper
+from swarmfit.charts.style import CONFIG, for_paper
 from ui.text import plain
 
 
@@ -21,12 +21,9 @@ def heading(title: str, help: str | None = None) -> None:
 
 
 def chart(figure: go.Figure, key: str, alt: str, toolbar: bool = True) -> None:
-    image = {"format": "svg", "filename": key}
-    config = {
-        "displaylogo": False,
-        "showSendToCloud": False,
+    config = CONFIG | {
         "displayModeBar": "hover" if toolbar else False,
-        "toImageButtonOptions": image,
+        "toImageButtonOptions": {"format": "svg", "filename": key},
     }
     paper = toolbar and st.session_state.get("paper", False)
     st.plotly_chart(
@@ -49,6 +46,21 @@ def download(label: str, name: str, make: Callable[[], bytes], **options: Any) -
         icon=":material/download:",
         **options,
     )
+
+
+def page_picker(label: str, total: int, size: int) -> int:
+    """Where the chosen page of a long list starts."""
+    return st.selectbox(
+        label, range(0, total, size), format_func=lambda i: f"{i + 1} to {min(i + size, total)}", width=200
+    )
+
+
+def paste_box(key: str, receive: Callable[[bytes], None]) -> None:
+    with st.form(f"paste_{key}", border=False, clear_on_submit=True):
+        st.text_area("Cells from a spreadsheet, with their names in the first row", key=f"pasted_{key}", height=100)
+        st.form_submit_button(
+            "Use these rows", key=f"use_{key}", on_click=lambda: receive(st.session_state[f"pasted_{key}"].encode())
+        )
 
 
 def table(cells: pd.DataFrame, alt: str) -> None:

@@ -1,28 +1,30 @@
 """One visitor's table, settings and results. They outlive page switches and a refresh."""
 
-import os
+import copy
 import secrets
-import threading
 from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
-from cachetools import TTLCache
 
 from swarmfit.data.examples import EXAMPLES
 from swarmfit.data.reader import ReadOptions, Table, read_table
 from swarmfit.study.column_checks import column_checks, likely_target, number_columns
 from swarmfit.study.dataset import Dataset, prepare
-from swarmfit.study.jobs import Job, Runner
+from swarmfit.study.jobs import Job
 from swarmfit.study.results import Results
+from swarmfit.study.runs import Run
+from swarmfit.study.settings_file import Origin
 from swarmfit.study.source import Source
 from swarmfit.study.spec import DataSettings, Study
+from swarmfit.study.study_file import Saved, unpack_study
 from swarmfit.study.suggest import suggest
 from swarmfit.study.tasks import Task, plan, plan_comparison
+from swarmfit.study.using import refit_task
+from ui.hosting import limits, runner
 
 FIRST_EXAMPLE = "concrete"
-MOST_VISITORS = 32
-FORGET_AFTER = 12 * 3600
+STUDY_TYPE = "swarmfit"
 
 
 @dataclass
@@ -33,20 +35,20 @@ class Upload:
     content: bytes
     options: ReadOptions
     table: Table | None = None
-    test: Table | None = None
+    test: tuple[str, Table] | None = None
 
 
 class Slot:
     """The latest job of one kind, and the results before it."""
 
-    def __init__(self) -> None:
+    def __init__(self, earlier: Results | None = None) -> None:
         self.job: Job | None = None
-        self.earlier: Results | None = None
+        self.earlier = earlier
 
     def start(self, source: Source, study: Study, tasks: list[Task]) -> None:
         if not self.running:
             self.earlier = self.results
-            self.job = runner().submit(source, study, tasks, self.earlier)
+            self.job = runner().submit(source, study, tasks, self.earlier, limits())
 
     @property
     def running(self) -> bool:
@@ -62,59 +64,85 @@ class Slot:
 class Visitor:
     def __init__(self) -> None:
         self.token = secrets.token_urlsafe(16)
+        self.resume_token: str | None = None
+        self.has_uploaded = False
         self.example: str | None = FIRST_EXAMPLE
         self.upload: Upload | None = None
+        self.new_rows: Table | None = None
         self.source = _example(FIRST_EXAMPLE)
         self.study = Study(data=self._suggest(self.source))
-        self.tuning, self.comparison = Slot(), Slot()
+        self.slots = {"tuning": Slot(), "comparison": Slot(), "refit": Slot()}
+        self._origin = Origin(example=FIRST_EXAMPLE)
         self._prepared: tuple[Source, DataSettings, Dataset] | None = None
 
+    def copy(self) -> "Visitor":
+        """From here on, nothing that either does reaches the other."""
+        other = copy.copy(self)
+        other.token, other.slots = (
+            secrets.token_urlsafe(16),
+            {kind: copy.copy(slot) for kind, slot in self.slots.items()},
+        )
+        return other
+
+    @property
+    def tuning(self) -> Slot:
+        return self.slots["tuning"]
+
+    @property
+    def comparison(self) -> Slot:
+        return self.slots["comparison"]
+
+    @property
+    def refitting(self) -> Slot:
+        return self.slots["refit"]
+
     def open_example(self, name: str) -> None:
-        self._open(_example(name))
-        self.example, self.upload = name, None
+        self._open(_example(name), Origin(example=name))
+        self.upload = None
 
     def open_file(self, name: str, content: bytes) -> None:
-        self.upload = Upload(name, content, ReadOptions())
-        self.reread()
+        self._receive(content)
+        if name.lower().endswith(f".{STUDY_TYPE}"):
+            self.open_saved(unpack_study(content))
+        else:
+            self.upload = Upload(name, content, ReadOptions())
+            self.reread()
 
-    def reread(self, **options: Any) -> None:
+    def reread(self, **changes: Any) -> None:
         upload = self.upload
         assert upload is not None
-        upload.options = ReadOptions(**upload.options.model_dump() | options)
+        upload.options = ReadOptions(**upload.options.model_dump() | changes)
         upload.table = read_table(upload.content, name=upload.name, **upload.options.model_dump())
-        self._open(Source.of(upload.name, upload.table, upload.test))
-        self.example = None
+        self._open_upload(upload, upload.table, upload.test)
 
     def open_test_file(self, name: str, content: bytes | None) -> None:
         """None goes back to splitting the table."""
-        upload = self.upload
-        if upload and upload.table:
-            options = upload.options.model_dump() | {"sheet": None}
-            test = None if content is None else read_table(content, name=name, **options)
-            self._open(Source.of(upload.name, upload.table, test))
-            upload.test = test
+        if (upload := self.upload) and upload.table:
+            test = None if content is None else (name, self._read_like_upload(name, content))
+            self._open_upload(upload, upload.table, test)
+
+    def open_new_rows(self, name: str, content: bytes) -> None:
+        self.new_rows = self._read_like_upload(name, content)
+
+    def open_saved(self, saved: Saved) -> None:
+        prepare(saved.source, saved.study.data)
+        for slot in self.slots.values():
+            if slot.job:
+                slot.job.stop()
+        self.source, self.study, self.example, self.upload = saved.source, saved.study, None, None
+        self.slots = {kind: Slot(saved.results.get(kind)) for kind in self.slots}
+        self._origin = Origin(file=saved.source.name)
+
+    def saved(self) -> Saved:
+        return Saved(self.source, self.study, {kind: slot.results for kind, slot in self.slots.items() if slot.results})
+
+    def origin(self) -> Origin:
+        return self._origin.changed(digest=self.source.digest)
 
     def retarget(self, target: str) -> None:
         """The checks run again for the new target. How the rows are split stays as it was."""
         inputs = self._suggest(self.source, target).inputs
         self.study = self.study.with_data(target=target, inputs=inputs).with_both_models(limits=(None, None))
-
-    def _open(self, source: Source) -> None:
-        """A table with the same columns and the same findings keeps the settings."""
-        data = self.study.data
-        same = list(source.frame.columns) == list(self.source.frame.columns) and data.target in number_columns(
-            source.frame
-        )
-        suggested = self._suggest(source, data.target if same else None)
-        if not same:
-            self.study = self.study.changed(data=suggested).with_both_models(limits=(None, None))
-        elif suggested != self._suggest(self.source, data.target):
-            self.study = self.study.changed(data=suggested)
-        self.source = source
-
-    @staticmethod
-    def _suggest(source: Source, target: str | None = None) -> DataSettings:
-        return suggest(source, target, runner().ask)
 
     def dataset(self) -> Dataset:
         """Raises InputError while the data settings are unusable."""
@@ -131,10 +159,47 @@ class Visitor:
             self.dataset()
         self.comparison.start(self.source, self.study, plan_comparison(self.study))
 
+    def refit(self, results: Results, task: Task) -> None:
+        self.refitting.start(results.source, results.study.with_data(part="all"), [refit_task(task)])
 
-@st.cache_resource(show_spinner=False)
-def runner() -> Runner:
-    return Runner(os.environ.get("SWARMFIT_SCHEDULER"))
+    def refitted(self, results: Results, task: Task) -> tuple[Results, Task, Run] | None:
+        refit = self.refitting.results
+        return (
+            (refit, *refit.tuned[0])
+            if refit and refit.is_whole and refit.answers(results.source, [refit_task(task)])
+            else None
+        )
+
+    def _receive(self, content: bytes) -> None:
+        self.has_uploaded = True
+        limits().admit_upload(len(content))
+
+    def _read_like_upload(self, name: str, content: bytes) -> Table:
+        """What the visitor said of numbers, dates and codes holds for their other files too."""
+        self._receive(content)
+        options = self.upload.options.model_dump(include={"decimal", "day_first", "missing"}) if self.upload else {}
+        return read_table(content, name=name, **options)
+
+    def _open_upload(self, upload: Upload, table: Table, test: tuple[str, Table] | None) -> None:
+        reading = upload.options.model_dump(exclude_defaults=True)
+        origin = Origin(file=upload.name, test_file=test[0] if test else None, reading=reading)
+        self._open(Source.of(upload.name, table, test[1] if test else None), origin)
+        upload.test = test
+
+    def _open(self, source: Source, origin: Origin) -> None:
+        """A table with the same columns and the same findings keeps the settings."""
+        target = self.study.data.target
+        same = list(source.frame.columns) == list(self.source.frame.columns) and target in number_columns(source.frame)
+        suggested = self._suggest(source, target if same else None)
+        if not same:
+            self.study, self.new_rows = self.study.changed(data=suggested).with_both_models(limits=(None, None)), None
+        elif suggested != self._suggest(self.source, target):
+            self.study = self.study.changed(data=suggested)
+        self.source, self._origin, self.example = source, origin, origin.example
+
+    @staticmethod
+    def _suggest(source: Source, target: str | None = None) -> DataSettings:
+        return suggest(source, target, runner().ask)
 
 
 @st.cache_resource(show_spinner=False)
@@ -143,22 +208,3 @@ def _example(name: str) -> Source:
     frame = EXAMPLES[name].load()
     target = str(likely_target(frame))
     return Source(EXAMPLES[name].label, frame, checks={target: tuple(column_checks(frame, target))})
-
-
-@st.cache_resource(show_spinner=False)
-def _registry() -> tuple[threading.Lock, TTLCache[str, Visitor]]:
-    return threading.Lock(), TTLCache(MOST_VISITORS, FORGET_AFTER)
-
-
-def current_visitor() -> Visitor:
-    """A refresh empties the session, so an unguessable token in the address finds the visitor again."""
-    runner()  # warms up while the visitor reads
-    lock, visitors = _registry()
-    with lock:
-        visitor: Visitor | None = st.session_state.get("visitor") or visitors.get(st.query_params.get("visit", ""))
-    visitor = st.session_state["visitor"] = visitor or Visitor()
-    with lock:
-        visitors[visitor.token] = visitor
-    if st.query_params.get("visit") != visitor.token:
-        st.query_params["visit"] = visitor.token
-    return visitor

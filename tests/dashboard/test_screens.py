@@ -1,10 +1,15 @@
+import json
+import re
 import time
 from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from swarmfit.cli import commands
 from swarmfit.data.examples import reference_problem
+from swarmfit.study.settings_file import SettingsFile
+from swarmfit.study.study_file import pack_study
 from ui.navigation import SCREENS
 
 APP = Path(__file__).resolve().parents[2] / "app.py"
@@ -49,7 +54,7 @@ def visit():
     return Visit()
 
 
-@pytest.mark.parametrize("screen", ["run", "compare", "uncertainty"])
+@pytest.mark.parametrize("screen", ["run", "compare", "uncertainty", "predict"])
 def test_a_screen_opened_too_early_offers_the_run(visit, screen):
     assert visit.go(screen).button(key="run").label == "Run both models"
     assert visit.finding == "There are no results yet."
@@ -103,9 +108,106 @@ def test_a_failed_run_keeps_the_earlier_results(visit):
 )
 def test_awkward_tables_show_on_every_screen(visit, table):
     visit.upload(table)
+    visit.visitor.retarget("y")
     visit.run()
     assert visit.visitor.tuning.job.state == "done"
     for screen in SCREENS:
         assert not visit.go(screen).error
-    for by in ("predicted", ("x1",), ("x3",)):
+    for by in ("predicted", *((name,) for name in visit.visitor.study.data.inputs)):
         assert not visit.go("uncertainty").selectbox(key="bin_by").set_value(by).run().exception
+
+
+def test_a_leak_starts_off_and_one_click_overrules_it(visit):
+    table = reference_problem(160)
+    visit.upload(table.assign(y_predicted=table["y"] + 0.1 * table["x1"]))
+    assert visit.visitor.study.data.inputs == ("x1", "x2", "x3")
+    visit.app.button(key="remedy_0").click().run()
+    assert "y_predicted" in visit.visitor.study.data.inputs
+
+
+def test_an_ambiguous_file_can_be_corrected_and_a_missing_code_applied(visit):
+    rows = "".join(
+        f"0{1 + row % 9}/0{1 + row % 7}/2024,{-999 if row % 10 == 0 else row % 13},{row % 5 + 0.5}\n"
+        for row in range(60)
+    )
+    visit.upload(f"day,a,y\n{rows}".encode())
+    assert "day" in visit.app.error[0].value
+    visit.app.selectbox(key="read_day_first").select("Day first: 31/12").run()
+    visit.app.button(key="treat_as_missing").click().run()
+    assert visit.visitor.source.frame["a"].isna().sum() == 6
+
+
+def test_a_comparison_is_extended_narrowed_and_kept_after_a_cancel(visit):
+    visit.upload(reference_problem(160))
+    visit.visitor.study = visit.visitor.study.with_comparison(optimizers=["pso", "random"], repeats=3, budget=45)
+    visit.go("compare").button_group(key="compare_view").set_value("Optimisers").run()
+
+    def compare(key="compare"):
+        visit.app.button(key=key).click().run()
+        visit.wait()
+        assert not visit.go("compare").exception
+        return visit.visitor.comparison.job
+
+    compare()
+    assert "PSO" in visit.finding
+    visit.app.number_input(key="comparison_repeats").set_value(4).run()
+    assert compare().cached == 6
+    visit.app.button(key="narrow").click().run()
+    assert all(each.high - each.low < 4 for each in compare("compare_narrowed").results.tuned[0][1].report.searched)
+
+    visit.app.number_input(key="comparison_repeats").set_value(100).run()
+    visit.visitor.compare()
+    visit.visitor.comparison.job.cancel()
+    visit.wait()
+    assert "Cancelled" in visit.go("compare").warning[0].value
+    assert len(visit.visitor.comparison.results.runs) >= 8
+
+
+def test_predict_follows_its_controls_and_refits_without_changing_the_scores(visit):
+    table = reference_problem(160)
+    visit.upload(table.assign(y=table["y"].mask(table.index > 156)))
+    visit.run()
+    scores, app = visit.visitor.tuning.results.scores(), visit.go("predict")
+    for slider, value in zip(app.slider, (0.7, 1.5, 0.0), strict=True):
+        slider.set_value(value)
+    app.number_input(key="requirement").set_value(1.0).run()
+    assert re.search(r"predicted at 2\.[1-5].* at least 1 is over 99%", visit.finding)
+
+    app.button(key="refit").click().run()
+    visit.wait()
+    assert any("Refitted on all 157 rows" in caption.value for caption in visit.go("predict").caption)
+    assert visit.visitor.tuning.results.scores().equals(scores)
+    for view in ("Map of two inputs", "New rows"):
+        app.session_state["predict_view"] = view
+        assert not app.run().exception
+    assert len(app.dataframe[0].value) == 3
+
+
+def test_a_saved_study_reopens_on_every_screen_and_its_settings_run_again(visit, tmp_path, monkeypatch, capsys):
+    reference_problem(160).to_csv(tmp_path / "table.csv", index=False)
+    visit.upload((tmp_path / "table.csv").read_bytes())
+    visit.visitor.study = visit.visitor.study.with_both_models(limits=(-9, None)).with_data(split_seed=5)
+    visit.run()
+    visitor, headline = visit.visitor, visit.finding
+    (tmp_path / "study.swarmfit").write_bytes(pack_study(visitor.saved()))
+
+    monkeypatch.setenv("SWARMFIT_STUDY", str(tmp_path / "study.swarmfit"))
+    demo = Visit()
+    for screen in SCREENS:
+        assert not demo.go(screen).warning
+    demo.go("compare")
+    assert (demo.finding, demo.visitor.tuning.job) == (headline, None)
+
+    (tmp_path / "study.toml").write_bytes(SettingsFile(table=visitor.origin(), study=visitor.study).to_toml())
+    commands.run(tmp_path / "study.toml", None, None, None, None, 1, as_json=True)
+    again = json.loads(capsys.readouterr().out)["models"]
+    assert {task.key.model: run.parts["test"].scores for task, run in visitor.tuning.results.finished} == again
+
+
+def test_a_shared_server_refuses_long_work_and_large_files(visit, monkeypatch):
+    monkeypatch.setenv("SWARMFIT_SHARED", "1")
+    monkeypatch.setenv("SWARMFIT_MAX_MEGABYTES", "0.001")
+    visit.upload(reference_problem(160))
+    assert "takes files of up to" in visit.app.error[0].value
+    visit.visitor.study = visit.visitor.study.with_both_models(preset="classic", population=500, generations=2000)
+    assert "this server allows 10 min" in visit.go("data").button(key="run").click().run().error[0].value

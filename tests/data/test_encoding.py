@@ -21,9 +21,9 @@ def test_gaps_and_unseen_categories_are_filled_from_the_training_rows_and_named(
     assert "'site' holds 'z'" in notes
 
 
-def test_a_missing_column_is_named():
-    with pytest.raises(InputError, match="'site'"):
-        Encoding.fit(TRAINING).apply(TRAINING.drop(columns="site"))
+def test_an_infinite_value_is_named_with_its_row():
+    with pytest.raises(InputError, match="'size' is infinite in row 2"):
+        Encoding.fit(TRAINING).apply(TRAINING.replace(2.0, np.inf))
 
 
 def test_dates_become_elapsed_time_and_the_cycles_that_they_cover():

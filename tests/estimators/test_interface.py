@@ -36,7 +36,9 @@ def test_classic_spends_its_whole_budget_and_counts_only_what_it_computed():
 
 @pytest.mark.parametrize("preset", ["classic", "accurate"])
 def test_gam_and_sig2_follow_ls_svmlabs_convention(preset):
-    model = BSALSSVM(preset, per_input=False, warp_inputs=False, target_transform="none", **SHORT).fit(X, Y)
+    model = BSALSSVM(preset, per_input=False, warp_inputs=False, trend=False, target_transform="none", **SHORT).fit(
+        X, Y
+    )
     gam, sig2 = model.hyperparameters_["gam"], model.hyperparameters_["sig2"]
     # A ridge on the centred kernel is a ridge with an unpenalised bias.
     kernel = KernelCenterer().fit_transform(rbf_kernel(StandardScaler().fit_transform(X), gamma=1 / (2 * sig2)))

@@ -4,7 +4,8 @@ import psutil
 import pytest
 
 from swarmfit.data.examples import reference_problem
-from swarmfit.study.jobs import Runner
+from swarmfit.errors import InputError
+from swarmfit.study.jobs import LONGEST_QUEUE, Limits, Runner
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.study.suggest import suggest
@@ -80,3 +81,23 @@ def test_bad_input_fails_a_job_with_its_cause(runner):
     job = finish(runner, QUICK.with_both_models(target_transform="log"))
     assert job.state == "failed"
     assert "above zero" in job.error
+
+
+def test_jobs_queue_in_turn_and_an_abandoned_one_ends(runner):
+    tasks = plan(SOURCE, ENDLESS)
+    first, second = (
+        runner.submit(SOURCE, ENDLESS, tasks),
+        runner.submit(SOURCE, ENDLESS, tasks, limits=Limits(unwatched_seconds=1)),
+    )
+    others = [runner.submit(SOURCE, ENDLESS, tasks) for _ in range(LONGEST_QUEUE - 1)]
+    assert runner.jobs_ahead(others[0]) == 2
+    with pytest.raises(InputError, match="queue is full"):
+        runner.submit(SOURCE, ENDLESS, tasks)
+    wait_for(lambda: second.state == "cancelled")
+    for job in others:
+        job.cancel()
+
+    wait_for(lambda: first.curves)
+    first.limits = Limits(seconds=0.1)
+    wait_for(lambda: not first.active)
+    assert "this server's limit" in first.error

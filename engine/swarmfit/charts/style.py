@@ -29,6 +29,7 @@ MODEL_COLOURS = {
     "last": "#8C6BD9",
 }
 PALETTE = (BLUE, GREEN, ORANGE, PINK, SKY, RED, "#8C6BD9", GREY)
+CONFIG = {"displaylogo": False, "showSendToCloud": False, "toImageButtonOptions": {"format": "svg"}}
 GUIDE = {"color": GREY, "width": 1, "dash": "dash"}
 # More points than this slow the browser and show nothing more.
 MOST_POINTS = 2000

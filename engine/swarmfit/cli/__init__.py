@@ -1,6 +1,7 @@
 """The command. The engine is imported only once a command runs, so that --help is quick."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -27,6 +28,9 @@ def fit(
     reading: options.Reading,
     model: options.Model = "gpr",
     preset: Annotated[str, typer.Option(help="accurate, fast or classic.")] = "accurate",
+    save: Annotated[Path | None, typer.Option(help="Write the model here. It contains the training rows.")] = None,
+    refit: Annotated[bool, typer.Option("--refit", help="Refit on all rows before saving.")] = False,
+    report: options.Report = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = -1,
     json: options.Json = False,
@@ -35,7 +39,7 @@ def fit(
     from swarmfit.cli import commands, loading
 
     source, study = loading.load(file, reading, roles, {"models": [model], "seed": seed})
-    commands.fit(source, study.with_both_models(preset=preset), jobs, json)
+    commands.fit(source, study.with_both_models(preset=preset), jobs, json, save, refit, report)
 
 
 @app.command()
@@ -66,6 +70,39 @@ def compare(
     comparison |= {"population": min(population, budget), "redraw_split": redraw_split, "ablation": ablation}
     source, study = loading.load(file, reading, roles, {"comparison": comparison, "seed": seed})
     commands.compare(source, study, jobs, scheduler, json)
+
+
+@app.command()
+@options.with_groups
+def predict(
+    model: Annotated[Path, typer.Argument(help="A saved model.")],
+    file: options.File,
+    reading: options.Reading,
+    output: Annotated[Path | None, typer.Option(help="A .csv or .xlsx file. By default, CSV is printed.")] = None,
+    level: Annotated[float, typer.Option(help="The share of new rows that an interval should hold.")] = 0.95,
+    at_least: Annotated[float | None, typer.Option(help="Add each row's chance of reaching this.")] = None,
+    at_most: Annotated[float | None, typer.Option(help="Add each row's chance of staying within this.")] = None,
+) -> None:
+    """Predict new rows, with intervals. Columns are matched by name."""
+    from swarmfit.cli import predicting
+
+    predicting.predict(model, file, reading, output, level, at_least, at_most)
+
+
+@app.command()
+def run(
+    settings: Annotated[Path, typer.Argument(help="The TOML file that the dashboard exports.")],
+    data: Annotated[Path | None, typer.Option(help="The table, if it is not beside the settings.")] = None,
+    save: Annotated[Path | None, typer.Option(help="Write the whole study here, for the dashboard to open.")] = None,
+    report: options.Report = None,
+    scheduler: options.Scheduler = None,
+    jobs: options.Jobs = -1,
+    json: options.Json = False,
+) -> None:
+    """Run a study again from its settings."""
+    from swarmfit.cli import commands
+
+    commands.run(settings, data, save, report, scheduler, jobs, json)
 
 
 def main() -> None:

@@ -1,38 +1,102 @@
 """What the commands do."""
 
-from swarmfit.cli.output import carry_out, out, print_json, print_notes, print_results, print_table
+from dataclasses import replace
+from pathlib import Path
+
+from swarmfit.cli.output import carry_out, out, print_json, print_notes, print_results, print_table, require_folders
+from swarmfit.estimators.model import pack_models
+from swarmfit.storage.container import write_atomically
 from swarmfit.study.contest import contests
 from swarmfit.study.contest_tables import summary_text
 from swarmfit.study.results import Results
+from swarmfit.study.settings_file import SettingsFile
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
+from swarmfit.study.study_file import Saved, pack_study
+from swarmfit.study.suggest import suggest
 from swarmfit.study.tasks import plan, plan_comparison
+from swarmfit.study.using import model_of, refit_task
 from swarmfit.study.verdict import on_new_rows, verdict
 
 
+def fit(
+    source: Source, study: Study, jobs: int, as_json: bool, save: Path | None, refit: bool, report: Path | None
+) -> None:
+    require_folders(save, report)
+    results = carry_out(source, study, plan(source, study, baselines=("mean", "linear", "last")), jobs)
+    if save:
+        used = (
+            carry_out(source, study.with_data(part="all"), [refit_task(results.tuned[0][0])], jobs)
+            if refit
+            else results
+        )
+        write_atomically(save, pack_models(model_of(used, *used.tuned[0])))
+    _write_report(report, results, None)
+    _print(results, None, as_json)
+
+
 def compare(source: Source, study: Study, jobs: int, scheduler: str | None, as_json: bool) -> None:
-    results = carry_out(source, study, plan_comparison(study), jobs, scheduler)
-    found = contests(results)
+    _print(None, carry_out(source, study, plan_comparison(study), jobs, scheduler), as_json)
+
+
+def run(
+    path: Path,
+    data: Path | None,
+    save: Path | None,
+    report: Path | None,
+    scheduler: str | None,
+    jobs: int,
+    as_json: bool,
+) -> None:
+    require_folders(save, report)
+    settings = SettingsFile.read(path)
+    source, study = settings.source(path.parent, data), settings.study
+    if settings.table.digest not in (None, source.digest):
+        source = replace(
+            source, notes=(*source.notes, "The table differs from the one that these settings were saved with.")
+        )
+    suggest(source, study.data.target)  # for its checks
+    results = carry_out(source, study, plan(source, study), jobs)
+    comparison = carry_out(source, study, plan_comparison(study), jobs, scheduler) if settings.compare else None
+    if save:
+        write_atomically(
+            save,
+            pack_study(Saved(source, study, {"tuning": results} | ({"comparison": comparison} if comparison else {}))),
+        )
+    _write_report(report, results, comparison)
+    _print(results, comparison, as_json)
+
+
+def _write_report(path: Path | None, results: Results, comparison: Results | None) -> None:
+    if path:
+        from swarmfit.report.html import to_html
+        from swarmfit.report.workbook import to_workbook
+
+        write_atomically(path, (to_workbook if path.suffix.lower() == ".xlsx" else to_html)(results, comparison))
+
+
+def _print(results: Results | None, comparison: Results | None, as_json: bool) -> None:
+    found = contests(comparison) if comparison else []
     verdicts = [
         f"{contest.title}: " * (len(found) > 1) + f"{verdict(contest)} {on_new_rows(contest)}".strip()
         for contest in found
     ]
+    notes = list(dict.fromkeys(note for each in (results, comparison) if each for note in each.notes()))
+    notes += [advice for _, run in (results.tuned if results else ()) if run.report for advice in run.report.advice]
     if as_json:
         runs = [run for contest in found for run in contest.runs.to_dict("records")]
-        print_json({"verdict": " ".join(verdicts), "runs": runs, "notes": results.notes()})
+        print_json(
+            (_summary(results) if results else {})
+            | ({"verdict": " ".join(verdicts), "runs": runs} if found else {})
+            | {"notes": notes}
+        )
         return
+    if results:
+        print_results(results)
     for contest, sentence in zip(found, verdicts, strict=True):
         out.print(sentence, soft_wrap=True)
         print_table(summary_text(contest, contest.labels[-1]))
-    print_notes(results.notes())
-
-
-def fit(source: Source, study: Study, jobs: int, as_json: bool) -> None:
-    results = carry_out(source, study, plan(source, study, baselines=("mean", "linear", "last")), jobs)
-    if as_json:
-        print_json(_summary(results))
-    else:
-        print_results(results)
+    print_notes(notes)
 
 
 def _summary(results: Results) -> dict[str, object]:
@@ -49,14 +113,11 @@ def _summary(results: Results) -> dict[str, object]:
         **run.parts["test"].scores,
         **_repeated(results, task.label),
         "test": run.parts["test"].scores,
-        "baselines": {
-            other.key.model: its.parts["test"].scores for other, its in results.finished if other.is_baseline
-        },
+        "models": {other.key.model: its.parts["test"].scores for other, its in results.finished},
         "validation": run.parts["validation"].scores,
         "hyperparameters": run.report.hyperparameters,
         "evaluations": run.report.evaluations,
         "seconds": run.seconds,
-        "notes": [*results.notes(), *run.report.advice],
     }
 
 

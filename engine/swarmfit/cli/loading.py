@@ -4,21 +4,21 @@ from pathlib import Path
 from typing import Any
 
 from swarmfit.cli.options import Reading, Roles
-from swarmfit.data.reader import Table, read_table
+from swarmfit.data.reader import read_table
 from swarmfit.study.dataset import require_columns
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.study.suggest import suggest
 
 
-def read(file: Path, reading: Reading) -> Table:
-    return read_table(file, **vars(reading))
-
-
 def load(file: Path, reading: Reading, roles: Roles, settings: dict[str, Any]) -> tuple[Source, Study]:
     """What the user says overrules what the checks suggest."""
-    test = read_table(roles.test_file, **vars(reading) | {"sheet": None}) if roles.test_file else None
-    source = Source.of(file.name, read(file, reading), test)
+    test = (
+        read_table(roles.test_file, decimal=reading.decimal, day_first=reading.day_first, missing=reading.missing)
+        if roles.test_file
+        else None
+    )
+    source = Source.of(file.name, read_table(file, **vars(reading)), test)
     data = suggest(source, roles.target)
     require_columns(source, roles.drop or ())
     inputs = [

@@ -112,13 +112,8 @@ class Encoding:
         return [column.name for column in self.columns for _ in column.labels]
 
     def apply(self, frame: pd.DataFrame) -> Floats:
-        self.require_columns(frame)
         numbers = np.hstack([column.numbers(frame[column.name]) for column in self.columns])
         return np.where(np.isnan(numbers), [value for column in self.columns for value in column.fill], numbers)
-
-    def require_columns(self, frame: pd.DataFrame) -> None:
-        if absent := [column.name for column in self.columns if column.name not in frame]:
-            raise InputError(f"The model needs {listing(absent)}, which the table lacks.")
 
     def notes(self, frame: pd.DataFrame) -> list[str]:
         """What `apply` would fill in."""

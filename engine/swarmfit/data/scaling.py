@@ -33,7 +33,7 @@ class Scaling:
         else:
             centre, unit = np.nanmean(tame, axis=0), np.nanstd(tame, axis=0)
         # A constant column is scaled to zero, whatever it holds later: nothing was learned about it.
-        return cls(centre, np.where(high > low, unit, np.inf), low, high, np.isnan(tame).sum(axis=0))
+        return cls(centre, np.where(high > low, unit, np.inf), low, high, np.isnan(tame).sum(axis=0).astype(float))
 
     def apply(self, x: Floats) -> Floats:
         if self.wild.any():

@@ -20,11 +20,14 @@ from swarmfit.search.objectives import Objective
 from swarmfit.search.space import Dimension, Space
 from swarmfit.search.workers import Workers
 
+# The rows that validate a shape also tuned it, so each parameter adds this many rows' share to its error.
+CHARGE = 3.0
 STALL = Stall(generations=4, gain=0.002)
 # A bound that the optimum sits on moves out by this many decades, as far as these limits.
 WIDENING = 3.0
 FURTHEST = (-5.0, 9.0)
 COLD_ROWS = 60
+FEW_PARAMETER_ROWS = 300
 
 
 @dataclass(frozen=True)
@@ -88,14 +91,13 @@ class PolishedLSSVM:
         judge = replace(problem, settings=problem.settings.changed(fitness="rmse"))
         for number, form in enumerate(forms):
             space = full_space(form, problem)
-            refiner = Refiner(space, problem.subset(self.shape_rows).rows)
+            refiner = Refiner(space, problem.subset(self.shape_rows if form.per_input else FEW_PARAMETER_ROWS).rows)
             cautious, bold = refiner.usual_starts()
             starts = [Descent(cautious), Descent(_carried(shapes[-1][1], space) if shapes else bold)]
             part = monitor.stage(monitor.name, number / len(forms), (number + 1) / len(forms))
             states = refiner.race(starts, 25, workers, part)
             evaluations += sum(state.evaluations for state in states) + 1
-            # The rows that validate a shape also tuned it, so each parameter is charged for, as Akaike would.
-            charge = np.exp(len(form.slots) / len(problem.rows))
+            charge = np.exp(CHARGE * len(form.slots) / len(problem.rows))
             shapes.append(
                 (charge * evaluate(objective_of(judge, space), states[0].point), Member(form, states[0].point))
             )

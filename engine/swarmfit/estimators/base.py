@@ -1,5 +1,6 @@
 """The scikit-learn face of both models."""
 
+import os
 import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Literal, Self
@@ -18,10 +19,12 @@ from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
 from swarmfit.estimators.distribution import Distribution
 from swarmfit.estimators.fitting import FEWEST_ROWS, Training, fit
+from swarmfit.estimators.model import FittedModel, pack_models
 from swarmfit.estimators.report import level_statement, notes, report
-from swarmfit.estimators.settings import Model, ModelSettings, Preset, Transform
+from swarmfit.estimators.settings import Model, ModelSettings, Preset, Solver, Transform
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.workers import Workers
+from swarmfit.storage.container import write_atomically
 from swarmfit.words import count, listing
 
 Table = pd.DataFrame | ArrayLike
@@ -44,6 +47,7 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         periodic: bool | None = None,
         quadratic: bool | None = None,
         outliers: bool | None = None,
+        solver: Solver | None = None,
         scaling: ScalingKind = "standard",
         limits: tuple[float | None, float | None] | None = None,
         optimizer: str | None = None,
@@ -68,6 +72,7 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.periodic = periodic
         self.quadratic = quadratic
         self.outliers = outliers
+        self.solver = solver
         self.scaling = scaling
         self.limits = limits
         self.optimizer = optimizer
@@ -99,14 +104,33 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         with Workers(self.n_jobs) as workers:
             fitted = fit(training, settings, workers, Monitor())
             self.report_ = report(fitted, training, settings)
-        self.encoding_, self.predictor_, self.n_evaluations_ = encoding, fitted.predictor, fitted.evaluations
-        self.hyperparameters_ = self.report_.hyperparameters
-        self.notes_ = encoding.notes(frame) + notes(fitted, training)
+            fitted.predictor.predict(x[:1])  # the last solve belongs to fitting
+        said = encoding.notes(frame) + notes(fitted, training)
         if scheme.ordered:
-            self.notes_.append("The rows were taken to be in time order, so the intervals are for later rows.")
+            said.append("The rows were taken to be in time order, so the intervals are for later rows.")
         if not known.all():
-            self.notes_.append(f"{count(np.sum(~known), 'row')} had no target, and played no part.")
+            said.append(f"{count(np.sum(~known), 'row')} had no target, and played no part.")
+        found = {
+            "hyperparameters": self.report_.hyperparameters,
+            "evaluations": fitted.evaluations,
+            "notes": tuple(said),
+        }
+        model = FittedModel(str(getattr(y, "name", None) or "y"), settings, encoding, fitted.predictor, **found)  # type: ignore[arg-type]
+        return self.adopt((model,), named=hasattr(self, "feature_names_in_"))
+
+    def adopt(self, models: tuple[FittedModel, ...], named: bool) -> Self:
+        """Become the face of models that are already fitted."""
+        (model,) = self.models_ = models
+        self.n_features_in_, self.n_evaluations_ = len(model.inputs), model.evaluations
+        self.hyperparameters_, self.notes_ = model.hyperparameters, list(model.notes)
+        if named:
+            self.feature_names_in_ = np.array(model.inputs, dtype=object)
         return self
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a file for `swarmfit.load` and `swarmfit predict`. It contains the training rows."""
+        check_is_fitted(self)
+        write_atomically(path, pack_models(*self.models_, named=hasattr(self, "feature_names_in_")))
 
     def predict(self, X: Table, return_std: bool = False) -> Floats | tuple[Floats, Floats]:
         """The mean of each new observation, and on request its standard deviation, noise included."""
@@ -116,21 +140,24 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def predict_interval(self, X: Table, level: float = 0.95) -> Floats:
         """The lower and upper ends, shape (rows, 2), of intervals that should hold `level` of new observations."""
         intervals = self.predict_distribution(X).interval(level)
-        if statement := level_statement(self.predictor_.calibration.rows, level):
+        if statement := level_statement(self.models_[0].predictor.calibration.rows, level):
             warnings.warn(statement, stacklevel=2)
         return intervals
 
     def predict_distribution(self, X: Table) -> Distribution:
         """Everything predicted of each row: `mean`, `std`, `quantiles`, `interval` and `cdf`."""
         check_is_fitted(self)
-        names = [column.name for column in self.encoding_.columns]
-        if isinstance(X, pd.DataFrame):
-            frame = validate_data(self, X, reset=False, skip_check_array=True).set_axis(names, axis=1)
+        (model,) = self.models_
+        if not isinstance(X, pd.DataFrame):
+            frame = pd.DataFrame(validate_data(self, X, reset=False, dtype=np.float64), columns=model.inputs)
+        elif hasattr(self, "feature_names_in_"):
+            frame = X
         else:
-            frame = pd.DataFrame(validate_data(self, X, reset=False, dtype=np.float64), columns=names)
-        for note in self.encoding_.notes(frame):
+            frame = validate_data(self, X, reset=False, skip_check_array=True).set_axis(model.inputs, axis=1)
+        x, said = model.prepare(frame)
+        for note in said:
             warnings.warn(note, stacklevel=3)
-        return self.predictor_.predict(self.encoding_.apply(frame))
+        return model.predictor.predict(x)
 
     def _training_table(self, X: Table, y: ArrayLike) -> tuple[pd.DataFrame, Floats, Any]:
         """An array must be all numbers. A DataFrame may hold text, dates and gaps, and rows with no target."""

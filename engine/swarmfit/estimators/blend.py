@@ -7,7 +7,8 @@ import numpy as np
 from swarmfit.arrays import Floats
 from swarmfit.estimators.problem import Member, Problem
 from swarmfit.models.form import Rows
-from swarmfit.models.solver import Posterior
+from swarmfit.models.neighbours import NeighbourPosterior
+from swarmfit.models.solver import Posterior, condition
 
 FORECAST_BLOCKS = 3
 
@@ -15,38 +16,29 @@ FORECAST_BLOCKS = 3
 class Blend:
     """It predicts in the latent units of `reference`, whatever transform each member has."""
 
-    def __init__(self, members: Sequence[Member], rows: Rows, reference: Member) -> None:
-        self.reference = reference
+    def __init__(self, members: Sequence[Member], rows: Rows, reference: Member, local: bool = False) -> None:
+        self.members, self.reference = members, reference
         self.weights = np.array([member.weight for member in members]) / sum(member.weight for member in members)
-        self.posteriors = [condition(member, rows) for member in members]
+        self.posteriors: list[Posterior | NeighbourPosterior] = [
+            (NeighbourPosterior if local else condition)(member.form, member.vector, rows) for member in members
+        ]
 
     def predict(self, x: Floats) -> tuple[Floats, Floats]:
         """The mixture's mean and standard deviation."""
         centres, spreads = np.empty((2, len(self.weights), len(x)))
-        for i, posterior in enumerate(self.posteriors):
+        for i, (member, posterior) in enumerate(zip(self.members, self.posteriors, strict=True)):
             mean, variance = posterior.predict(x)
-            scaled = posterior.form.observed(posterior.vector, mean + np.sqrt(variance) * [[-1], [0], [1]])
+            scaled = member.form.observed(member.vector, mean + np.sqrt(variance) * [[-1], [0], [1]])
             below, centres[i], above = self.reference.form.latent(self.reference.vector, scaled)
             spreads[i] = (above - below) / 2
         centre = self.weights @ centres
         return centre, np.sqrt(self.weights @ (spreads**2 + (centres - centre) ** 2))
 
 
-def condition(member: Member, rows: Rows) -> Posterior:
-    """Parameters tuned on other rows can leave these singular to rounding. A little more noise mends that."""
-    vector = member.vector.copy()
-    for _ in range(12):
-        try:
-            return Posterior(member.form, vector, rows)
-        except np.linalg.LinAlgError:
-            vector[member.form.places("noise")] += 1.0
-    return Posterior(member.form, vector, rows)
-
-
 def leave_one_out_rmse(member: Member, rows: Rows) -> float:
     """Of the scaled target."""
     form, vector = member.form, member.vector
-    predicted = form.observed(vector, form.latent(vector, rows.y) - condition(member, rows).leave_one_out()[0])
+    predicted = form.observed(vector, form.latent(vector, rows.y) - condition(form, vector, rows).leave_one_out()[0])
     return float(np.sqrt(np.mean((rows.y - predicted) ** 2)))
 
 
@@ -54,6 +46,6 @@ def forward_rmse(member: Member, problem: Problem) -> float:
     """Of the scaled target, over a few long blocks of later rows."""
     residuals = []
     for rows, held in problem.scheme.folds(FORECAST_BLOCKS, problem.seed):
-        latent = condition(member, problem.rows.take(rows)).predict(problem.rows.x[held])[0]
+        latent = condition(member.form, member.vector, problem.rows.take(rows)).predict(problem.rows.x[held])[0]
         residuals.append(problem.rows.y[held] - member.form.observed(member.vector, latent))
     return float(np.sqrt(np.mean(np.concatenate(residuals) ** 2)))

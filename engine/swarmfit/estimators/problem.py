@@ -87,6 +87,7 @@ class Tuned:
     searched: tuple[Dimension, ...] = ()
     stages: tuple[Stage, ...] = ()
     notes: list[str] = field(default_factory=list)
+    local: bool = False  # predictions come from the nearest rows only
 
 
 class Recipe(Protocol):

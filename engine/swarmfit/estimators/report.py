@@ -7,12 +7,14 @@ import numpy as np
 
 from swarmfit.analysis.metrics import errors
 from swarmfit.arrays import Floats
-from swarmfit.estimators.blend import condition, leave_one_out_rmse
+from swarmfit.estimators.blend import leave_one_out_rmse
 from swarmfit.estimators.calibration import rows_needed
 from swarmfit.estimators.fitting import Fit, Training
 from swarmfit.estimators.problem import Found, Member, Stage
 from swarmfit.estimators.settings import ModelSettings
 from swarmfit.estimators.spaces import kernel_labels
+from swarmfit.models.kernels import KERNELS
+from swarmfit.models.solver import condition
 from swarmfit.search.loop import Search
 from swarmfit.search.objectives import FITNESSES
 from swarmfit.search.space import Dimension
@@ -30,7 +32,7 @@ class Choice(NamedTuple):
 
 
 class Gain(NamedTuple):
-    """A stage's model, scored on all training rows."""
+    """A stage's model, scored on the rows that tuned it."""
 
     stage: str
     log_likelihood: float
@@ -148,6 +150,15 @@ def _choices(fit: Fit, training: Training, settings: ModelSettings) -> tuple[Cho
             f"{len(fit.outliers)} set aside" if len(fit.outliers) else "None set aside",
             "None set aside",
         ),
+        Choice(
+            "Solver",
+            "Nearest neighbours"
+            if fit.predictor.local
+            else "Exact"
+            if len(fit.tuned_on) == len(fit.predictor.rows)
+            else "Exact, tuned on subsets",
+            "Exact",
+        ),
         Choice("Models blended", blend if len(members) > 1 else "One", "One"),
     )
 
@@ -160,23 +171,34 @@ def _kind(member: Member) -> str:
 
 
 def _gain(stage: Stage, fit: Fit) -> Gain:
-    rows, unit = fit.predictor.rows, fit.predictor.target.unit
-    likelihood = -condition(stage.member, rows).negative_log_likelihood()
+    rows, unit = fit.tuned_on, fit.predictor.target.unit
+    likelihood = -condition(stage.member.form, stage.member.vector, rows).negative_log_likelihood()
     return Gain(stage.name, likelihood, unit * leave_one_out_rmse(stage.member, rows))
 
 
 def _relevance(fit: Fit, training: Training) -> dict[str, float]:
-    """The typical slope along each input that the length scales imply, with the trend's, by standard deviations."""
+    """How far the length scales and the trend let the target move when one input takes another row's value."""
     if not any(member.form.per_input for member in fit.tuned.members):
         return {}
-    x, squared = fit.predictor.rows.x, np.zeros(len(training.names))
-    for weight, posterior in zip(fit.predictor.blend.weights, fit.predictor.blend.posteriors, strict=True):
-        form, vector, solution = posterior.form, posterior.vector, posterior.solution
-        squared += weight * (form.value(vector, "trend") / form.inputs * (solution.weights @ x)) ** 2
-        for term in range(len(form.kernels)):
-            squared += weight * solution.scale * form.value(vector, "signal", term) / form.lengths(vector, term) ** 2
-    slopes = np.sqrt(squared) * x.std(axis=0)
-    return dict(zip(training.names, (slopes / (slopes.max() or 1.0)).tolist(), strict=True))
+    rows, variance = fit.tuned_on, np.zeros(len(training.names))
+    for member in fit.tuned.members:
+        form, vector = member.form, member.vector
+        solution, bent = condition(form, vector, rows).solution, form.bent(vector, rows.x)
+        gaps = bent - np.random.default_rng(0).permutation(bent)
+        slopes = form.value(vector, "trend") / form.inputs * (solution.weights @ rows.x)
+        variance += member.weight * slopes**2 * rows.x.var(axis=0)
+        for term, name in enumerate(form.kernels):
+            kept = KERNELS[name].values(
+                -0.5 * (gaps / form.lengths(vector, term)) ** 2, form.value(vector, "shape", term)
+            )
+            variance += (
+                member.weight
+                * solution.scale
+                * form.value(vector, "signal", term)
+                * np.maximum(1 - kept.mean(axis=0), 0)
+            )
+    sizes = np.sqrt(variance)
+    return dict(zip(training.names, (sizes / (sizes.max() or 1.0)).tolist(), strict=True))
 
 
 def _advice(fit: Fit, settings: ModelSettings) -> list[str]:

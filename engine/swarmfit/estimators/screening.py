@@ -8,17 +8,18 @@ from scipy.spatial.distance import cdist
 
 from swarmfit.arrays import Flags, Floats
 from swarmfit.data.splits import number_rows
-from swarmfit.estimators.blend import condition
-from swarmfit.estimators.problem import Member, Problem
+from swarmfit.estimators.problem import Problem
 from swarmfit.estimators.refining import Refiner
 from swarmfit.estimators.settings import ModelSettings, Transform
 from swarmfit.estimators.spaces import full_space, make_form
 from swarmfit.models.folds import CrossValidation
 from swarmfit.models.form import Form
+from swarmfit.models.solver import condition
 from swarmfit.optimizers.newton import Descent
 
 FEWEST_ROWS = 20
 SCREEN_ROWS = 250
+LOT_ROWS = 2000
 # A gross error misses by this many robust standard deviations of the errors, and this share of the target's.
 GROSS = 5.0
 GROSS_SHARE = 0.5
@@ -44,6 +45,15 @@ def gross_outliers(problem: Problem) -> Flags:
     """Rows whose target is far from both a rough model and their neighbours, if the rest do better without them."""
     none = np.zeros(len(problem.rows), dtype=bool)
     if len(none) < FEWEST_ROWS or not np.ptp(problem.rows.y):
+        return none
+    if len(none) > LOT_ROWS:
+        # A long table is judged in lots. If the first is clean, the rest is taken to be.
+        for lot in np.array_split(
+            np.random.default_rng(problem.seed).permutation(len(none)), -(-len(none) // LOT_ROWS)
+        ):
+            none[lot] = gross_outliers(problem.take(lot))
+            if not none.any():
+                break
         return none
     # The judge is the same plain model whatever the user chose.
     problem = replace(problem, settings=ModelSettings(model="gpr"))
@@ -78,7 +88,7 @@ def _judge(problem: Problem, aside: Flags, transform: Transform) -> tuple[Flags,
     """Fit without the rows set aside; return the rows that look grossly wrong, and every row's held-out error."""
     x, y, kept = problem.rows.x, problem.rows.y, problem.take(np.flatnonzero(~aside))
     form, vector = _rough_model(kept, transform)
-    posterior, z = condition(Member(form, vector), kept.rows), form.latent(vector, y)
+    posterior, z = condition(form, vector, kept.rows), form.latent(vector, y)
 
     residuals, variances = np.empty((2, len(y)))
     residuals[~aside], variances[~aside] = posterior.leave_one_out()

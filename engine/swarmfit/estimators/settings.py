@@ -14,6 +14,7 @@ from swarmfit.words import listing
 
 Model = Literal["gpr", "lssvm"]
 Preset = Literal["accurate", "fast", "classic"]
+Solver = Literal["exact", "subsets", "neighbours"]
 Transform = Literal["none", "log", "boxcox"]
 
 MODELS: dict[Model, str] = {"gpr": "GPR", "lssvm": "LS-SVM"}
@@ -69,6 +70,7 @@ class ModelSettings(Settings):
     periodic: bool | None = None
     quadratic: bool | None = None
     outliers: bool | None = None
+    solver: Solver | None = None
     scaling: ScalingKind = "standard"
     limits: tuple[float | None, float | None] = (None, None)
 

@@ -32,9 +32,13 @@ class CrossValidation:
     def _latent(self, form: Form, vector: Floats) -> Floats:
         if self.folds is None and max(self.sizes) == 1:
             return Posterior(form, vector, self.rows).leave_one_out()[0]
-        matrix, z = form.noisy_covariance(vector, self.rows), form.latent(vector, self.rows.y)
+        z = form.latent(vector, self.rows.y)
         if self.folds is not None:
-            return _by_refitting(matrix, z, form.bias, self.folds)
+            x = self.rows.x
+            return _by_refitting(
+                form.covariance(vector, x, x) + form.value(vector, "noise") * np.eye(len(x)), z, form.bias, self.folds
+            )
+        matrix = form.noisy_covariance(vector, self.rows)
         sides = np.column_stack([z, np.ones(len(z))] if form.bias else [z])
         return np.concatenate(_by_halves(matrix, sides, np.zeros(sides.shape[1]), self.sizes))
 

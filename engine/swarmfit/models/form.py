@@ -19,6 +19,8 @@ from swarmfit.models.kernels import KERNELS, exponents
 from swarmfit.models.warps import BoxCox, bend
 
 LN10 = float(np.log(10.0))
+WHOLE_ROWS = 400
+STRIP = 128
 
 Role = Literal["length", "signal", "shape", "bend", "trend", "quadratic", "noise", "power"]
 
@@ -151,8 +153,16 @@ class Form:
         return total
 
     def noisy_covariance(self, vector: Floats, rows: Rows) -> Floats:
-        """H, for the training rows."""
-        matrix = self.covariance(vector, rows.x, rows.x)
+        """H, for the training rows. Only its lower triangle is sure to be filled."""
+        if len(rows) <= WHOLE_ROWS:
+            matrix = self.covariance(vector, rows.x, rows.x)
+        else:  # in strips, so that a long table needs no second matrix
+            matrix = np.zeros((len(rows), len(rows)), order="F")
+            for start in range(0, len(rows), STRIP):
+                matrix[start:, start : start + STRIP] = self.covariance(
+                    vector, rows.x[start:], rows.x[start : start + STRIP]
+                )
+            np.fill_diagonal(matrix, self.prior_variance(vector, rows.x))
         matrix[np.diag_indices(len(rows))] += self.value(vector, "noise")
         return matrix
 

@@ -85,3 +85,14 @@ class Posterior:
         """Each row's latent residual when the others predict it, and the variance expected of it."""
         precision = self.solution.inverse().diagonal()
         return self.solution.weights / precision, self.solution.scale / precision
+
+
+def condition(form: Form, vector: Floats, rows: Rows) -> Posterior:
+    """Parameters tuned on other rows can leave these singular to rounding. A little more noise mends that."""
+    vector = vector.copy()
+    for _ in range(12):
+        try:
+            return Posterior(form, vector, rows)
+        except np.linalg.LinAlgError:
+            vector[form.places("noise")] += 1.0
+    return Posterior(form, vector, rows)

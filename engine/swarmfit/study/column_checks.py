@@ -32,8 +32,8 @@ def likely_target(frame: pd.DataFrame) -> str | None:
 
 def time_column(frame: pd.DataFrame, target: str) -> str | None:
     """Dates, or numbers named as time, that run one way down the table or tick evenly."""
-    for name in sorted(map(str, frame.columns), key=lambda name: kind_of(frame[name]) != "date"):
-        kind = kind_of(frame[name])
+    kinds = {name: kind_of(frame[name]) for name in frame.columns}
+    for name, kind in sorted(kinds.items(), key=lambda pair: pair[1] != "date"):
         if name == target or not (kind == "date" or (kind == "number" and CALENDAR.search(name))):
             continue
         values = as_numbers(frame[name])
@@ -65,7 +65,7 @@ def column_checks(frame: pd.DataFrame, target: str) -> list[Check]:
     sample = known.iloc[:: max(1, len(known) // SAMPLE)]
     y, columns = as_numbers(sample[target]), {name: as_numbers(sample[name]) for name in numbers}
     # A table can give its target away twice over, so look again without the columns found.
-    while check := _formula(target, y, columns):
+    while (check := _formula(target, y, columns)) and check.kind == "leak":
         checks.append(check)
         columns = {name: values for name, values in columns.items() if name not in check.columns}
     if twins := [name for name in _fellow_targets(frame, target) if name in columns]:
@@ -80,7 +80,8 @@ def column_checks(frame: pd.DataFrame, target: str) -> list[Check]:
                     f"{name!r} is a near copy of {target!r}: as it stands, it scores an R² of {score:.2f}.",
                 )
             )
-    return checks
+    explained = {name for each in checks for name in each.columns}
+    return [*checks, check] if check and not explained & set(check.columns) else checks
 
 
 def _idle_reason(column: pd.Series) -> str | None:

@@ -117,7 +117,7 @@ def _scheme(rows: pd.DataFrame, settings: DataSettings) -> Scheme:
     if settings.validation == "groups" and not settings.group_by:
         raise InputError("Choose the columns that make a group.")
     names = list(settings.group_by if settings.validation == "groups" else settings.inputs)
-    groups = rows.groupby(names, sort=False, dropna=False).ngroup().to_numpy(dtype=np.intp)
+    groups = np.asarray(rows.groupby(names, sort=False, dropna=False).ngroup(), dtype=np.intp)
     if settings.validation == "random":
         return Scheme.of_settings(groups)
     if groups.max() < 3:

@@ -10,7 +10,7 @@ from swarmfit.estimators.report import learned, level_statement
 from swarmfit.study.baselines import BASELINES
 from swarmfit.study.results import Results
 from swarmfit.study.runs import Part, Predicted
-from swarmfit.words import count, figure
+from swarmfit.words import count, figure, listing
 
 # Errors closer than this share are called the same.
 SAME = 0.02
@@ -80,6 +80,22 @@ def headline(results: Results) -> str:
     if best.parts["validation"].scores["rmse"] < (1 - SAME) * run.parts["validation"].scores["rmse"]:
         sentence += f" A baseline did best on validation: {winner.label}."
     return sentence
+
+
+def split(results: Results) -> str:
+    data, dataset = results.study.data, results.dataset
+    how = {
+        "random": "drawn at random, with rows of identical inputs kept on one side",
+        "time": "the last in time",
+        "groups": f"whole groups by {listing(data.group_by or [''])}",
+    }[data.validation]
+    return (
+        f"{data.target!r} is predicted from {listing(dataset.inputs.columns, most=30)}. "
+        f"{count(len(dataset.train), 'row')} "
+        f"trained the models. The {count(len(dataset.test), 'test row')} were "
+        f"{'from a file of their own' if results.source.test_rows else how}, "
+        "and played no part in scaling, tuning, the width of intervals or the choice of model."
+    )
 
 
 def trust(predicted: Predicted, part: Part, calibration_rows: int, level: float, target: str) -> str:

@@ -1,12 +1,15 @@
 """Background jobs: each runs in a warm child process, and finished runs are remembered."""
 
+import math
 import pickle
 import queue
 import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
+from itertools import takewhile
 from typing import Literal, TypeVar, cast
 
 from cachetools import LRUCache
@@ -25,17 +28,41 @@ from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.study.tasks import Task
 from swarmfit.study.tracker import Tracker
+from swarmfit.words import duration
 
 Result = TypeVar("Result")
 State = Literal["waiting", "running", "done", "cancelled", "failed"]
 
 CACHE_BYTES = 100_000_000
 MOST_WORKERS = 8
+LONGEST_QUEUE = 16
+ELSEWHERE = "On your own machine, Swarmfit has no such limit."
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one visitor of a shared server may use. The user's own machine has none."""
+
+    seconds: float = math.inf
+    upload_bytes: float = math.inf
+    unwatched_seconds: float = math.inf
+
+    def admit_upload(self, size: int) -> None:
+        if size > self.upload_bytes:
+            raise InputError(f"This server takes files of up to {self.upload_bytes / 1e6:g} MB. {ELSEWHERE}")
+
+    def admit_work(self, seconds: float) -> None:
+        if seconds > self.seconds:
+            raise InputError(
+                f"That would take about {duration(seconds)}, and this server allows {duration(self.seconds)}. Lower "
+                f"the budget. {ELSEWHERE}"
+            )
 
 
 class Job(Tracker):
-    def __init__(self, source: Source, study: Study, tasks: list[Task], cores: int) -> None:
+    def __init__(self, source: Source, study: Study, tasks: list[Task], cores: int, limits: Limits) -> None:
         super().__init__(source, study, tasks, cores)
+        self.limits, self._watched = limits, self.started
         self.state: State = "waiting"
         self.error = ""
         self.cancelled_at: float | None = None
@@ -49,6 +76,16 @@ class Job(Tracker):
     @property
     def cancelling(self) -> bool:
         return self.cancelled_at is not None
+
+    def note_interest(self, for_good: bool = False) -> None:
+        self._watched = math.inf if for_good else time.monotonic()
+
+    def enforce_limits(self) -> None:
+        now = time.monotonic()
+        if self.state == "running" and now - self.started > self.limits.seconds:
+            self.error = f"The run was stopped at this server's limit of {duration(self.limits.seconds)}. {ELSEWHERE}"
+        if self.error or now - self._watched > self.limits.unwatched_seconds:
+            self.stop()
 
     def cancel(self) -> None:
         """Let the model in hand finish with its best so far."""
@@ -77,21 +114,45 @@ class Runner:
         self._cache: LRUCache[str, Run] = LRUCache(CACHE_BYTES, getsizeof=lambda run: len(pickle.dumps(run)))
         self._lock, self._asking = threading.Lock(), threading.Lock()
         self._assistant: Child | None = None
-        self._queue: queue.SimpleQueue[Job] = queue.SimpleQueue()
-        threading.Thread(target=self._serve, daemon=True).start()
+        self._queue: queue.SimpleQueue[None] = queue.SimpleQueue()
+        self._jobs: list[Job] = []  # running or waiting, in turn
+        for duty in (self._serve, self._patrol):
+            threading.Thread(target=duty, daemon=True).start()
 
-    def submit(self, source: Source, study: Study, tasks: list[Task], earlier: Results | None = None) -> Job:
+    def submit(
+        self,
+        source: Source,
+        study: Study,
+        tasks: list[Task],
+        earlier: Results | None = None,
+        limits: Limits | None = None,
+    ) -> Job:
         """Runs in `earlier` are reused even if the cache has let them go."""
-        job = Job(source, study, tasks, self.cores)
+        job = Job(source, study, tasks, self.cores, limits or Limits())
         if earlier:
             known = {task.fingerprint(earlier.source): run for task, run in earlier.every_run if not run.cancelled}
             _recall(job, known)
         self._recall(job)
-        if job.missing:
-            self._queue.put(job)
-        else:
+        if not job.missing:
             job.state = "done"
+            return job
+        job.limits.admit_work(job.seconds_left)
+        with self._lock:
+            if sum(other.active for other in self._jobs) > LONGEST_QUEUE:
+                raise InputError("The server's queue is full. Try again in a minute.")
+            self._jobs = [*self._jobs, job]
+        self._queue.put(None)
         return job
+
+    def jobs_ahead(self, job: Job) -> int:
+        return sum(other.active for other in takewhile(lambda other: other is not job, self._jobs))
+
+    def _patrol(self) -> None:
+        while True:
+            time.sleep(0.5)
+            with self._lock:
+                self._jobs = [job for job in self._jobs if job.active]
+            list(map(Job.enforce_limits, self._jobs))
 
     def ask(self, work: Callable[[], Result]) -> Result:
         """Do a short piece of work in a process of its own, which no job holds up, and wait for it."""
@@ -114,10 +175,11 @@ class Runner:
                 child = Child()
                 with suppress(RuntimeError):  # the next job will meet the same fault, and report it
                     child.call(partial(_warm_up, self.cores))
-            self._run(self._queue.get(), child)
+            self._queue.get()  # only a signal, so that a cancelled job is not held in memory
+            self._run_next(child)
 
-    def _run(self, job: Job, child: Child) -> None:
-        if job.cancelling:
+    def _run_next(self, child: Child) -> None:
+        if (job := next((job for job in self._jobs if job.state == "waiting"), None)) is None:
             return
         self._recall(job)
         job.state, job.started, job._child = "running", time.monotonic(), child
@@ -127,7 +189,9 @@ class Runner:
                 partial(self._hear, job),
             )
         except ChildDied:
-            job.error = "" if job.cancelling else "The run was ended by the system, most likely for want of memory."
+            job.error = (
+                job.error if job.cancelling else "The run was ended by the system, most likely for want of memory."
+            )
         except InputError as error:
             job.error = str(error)
         except RuntimeError as error:

@@ -12,6 +12,7 @@ from swarmfit.arrays import Floats, Indices
 from swarmfit.estimators.calibration import Calibration
 from swarmfit.estimators.distribution import Distribution
 from swarmfit.estimators.fitting import Predictor, fit, pose
+from swarmfit.estimators.large import EXACT_ROWS
 from swarmfit.estimators.report import Report, notes, report
 from swarmfit.search.functions import Shifted
 from swarmfit.search.loop import Search, search
@@ -91,11 +92,13 @@ def run_task(task: Task, dataset: Dataset, workers: Workers, monitor: Monitor) -
         recipe=recipe,
         check_intervals=not task.is_outer_fold,
     )
+    some = _some_training_rows(dataset)
     parts: dict[Part, Predicted] = {
-        "training": Predicted.of(dataset, dataset.train, fitted.predictor.predict(training.x)),
+        "training": Predicted.of(dataset, some, fitted.predictor.predict(dataset.x[some])),
         "validation": Predicted.of(dataset, dataset.train[fitted.held_rows], fitted.held_out),
-        "test": Predicted.of(dataset, dataset.test, fitted.predictor.predict(dataset.x[dataset.test])),
     }
+    if len(dataset.test):
+        parts["test"] = Predicted.of(dataset, dataset.test, fitted.predictor.predict(dataset.x[dataset.test]))
     seconds, rows = time.perf_counter() - started, fitted.predictor.calibration.rows
     if task.is_baseline:
         return Run(parts, seconds, rows, cancelled=fitted.cancelled)
@@ -104,6 +107,11 @@ def run_task(task: Task, dataset: Dataset, workers: Workers, monitor: Monitor) -
         None if task.is_outer_fold else report(fitted, training, task.settings),
     )
     return Run(parts, seconds, rows, said, fitted.cancelled, found, None if task.spread else fitted.predictor)
+
+
+def _some_training_rows(dataset: Dataset) -> Indices:
+    """A long table's training score rests on a sample."""
+    return dataset.train[:: -(-len(dataset.train) // EXACT_ROWS)]
 
 
 def _run_learner(task: Task, dataset: Dataset) -> Run:
@@ -132,7 +140,7 @@ def _run_learner(task: Task, dataset: Dataset) -> Run:
         return Predicted.of(dataset, rows, calibration.apply(centre, np.ones(len(rows)), target))
 
     parts: dict[Part, Predicted] = {
-        "training": scored(dataset.train, predict(train)),
+        "training": scored(_some_training_rows(dataset), predict(_some_training_rows(dataset))),
         "validation": scored(held, held_out),
         "test": scored(dataset.test, predict(dataset.test)),
     }

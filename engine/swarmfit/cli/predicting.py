@@ -1,0 +1,47 @@
+"""The predict command."""
+
+import sys
+from pathlib import Path
+
+from swarmfit.cli.options import Reading
+from swarmfit.cli.output import print_notes, require_folders
+from swarmfit.data.reader import read_table
+from swarmfit.errors import InputError
+from swarmfit.estimators.model import Requirement, beside, unpack_models
+from swarmfit.storage.container import write_atomically
+from swarmfit.study import exports
+
+
+def predict(
+    model_path: Path,
+    file: Path,
+    reading: Reading,
+    output: Path | None,
+    level: float,
+    at_least: float | None,
+    at_most: float | None,
+) -> None:
+    require_folders(output)
+    if None not in (at_least, at_most):
+        raise InputError("Give --at-least or --at-most, not both.")
+    if output and output.exists() and any(path.exists() and output.samefile(path) for path in (file, model_path)):
+        raise InputError(f"{output} is one of the files being read. Write the predictions to another.")
+    limit = at_most if at_least is None else at_least
+    requirement = None if limit is None else Requirement(limit, at_most is None)
+    saved, table = unpack_models(model_path), read_table(file, **vars(reading))
+    frame, result, notes = table.frame, table.frame, list(table.notes)
+    if not saved.named and frame.shape[1] == len(saved.models[0].inputs):
+        frame = frame.set_axis(saved.models[0].inputs, axis=1)
+        notes.append("The model was fitted on columns with no names, so these were taken in their order.")
+    for model in saved.models:
+        x, filled = model.prepare(frame)
+        answers = model.answers(x, level, requirement)
+        result, notes = beside(result, answers), [*notes, *filled, *model.cautions(answers, level)]
+    print_notes(dict.fromkeys(notes))
+    if output is None:
+        sys.stdout.buffer.write(exports.to_csv(result).removeprefix(b"\xef\xbb\xbf"))
+    else:
+        write_atomically(
+            output,
+            exports.to_excel({"Predictions": result}) if output.suffix.lower() == ".xlsx" else exports.to_csv(result),
+        )

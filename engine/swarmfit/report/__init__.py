@@ -1,0 +1,1 @@
+"""A study for a reader who was not there: one HTML page, or a workbook."""

@@ -1,0 +1,1 @@
+"""The versioned container of JSON and plain arrays."""

@@ -1,0 +1,72 @@
+"""A study's settings as TOML, with where its table comes from."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+from pydantic import Field
+
+from swarmfit.data.examples import EXAMPLES
+from swarmfit.data.reader import ReadOptions, read_table
+from swarmfit.errors import InputError
+from swarmfit.settings import Settings
+from swarmfit.study.source import Source
+from swarmfit.study.spec import Study
+
+# TOML has no null, and a pair of limits may need one.
+NOTHING = "none"
+
+
+class Origin(Settings):
+    """Files are looked for beside the settings."""
+
+    example: str | None = None
+    file: str | None = None
+    test_file: str | None = None
+    reading: dict[str, Any] = Field(default_factory=dict)
+    digest: str | None = None  # of the table as it was read
+
+
+class SettingsFile(Settings):
+    version: int = 1
+    compare: bool = False  # also run the comparison of optimisers
+    table: Origin
+    study: Study
+
+    def to_toml(self) -> bytes:
+        content = self.model_dump(mode="json", exclude_none=True)
+        for model in ("gpr", "lssvm"):
+            content["study"][model]["limits"] = [
+                NOTHING if end is None else end for end in content["study"][model]["limits"]
+            ]
+        return f"# Run again with: swarmfit run THIS_FILE\n{tomli_w.dumps(content)}".encode()
+
+    @classmethod
+    def read(cls, path: Path) -> "SettingsFile":
+        try:
+            content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        except (OSError, ValueError) as error:
+            raise InputError(f"{path} cannot be read as TOML: {error}") from None
+        if content.get("version", 1) != 1:
+            raise InputError(f"{path} has version {content['version']!r}, from a newer Swarmfit. Upgrade to run it.")
+        for model in content["study"].values() if isinstance(content.get("study"), dict) else ():
+            if isinstance(model, dict) and isinstance(model.get("limits"), list):
+                model["limits"] = [None if end == NOTHING else end for end in model["limits"]]
+        return cls.checked(content)
+
+    def source(self, folder: Path, file: Path | None = None) -> Source:
+        origin, options = self.table, ReadOptions(**self.table.reading).model_dump()
+        if file is None and origin.example in EXAMPLES:
+            return Source(EXAMPLES[origin.example].label, EXAMPLES[origin.example].load())
+        if file is None and origin.file is None:
+            raise InputError("The settings name no table. Give one with --data.")
+        file = file or folder / str(origin.file)
+        test = (
+            read_table(
+                folder / origin.test_file, **{name: options[name] for name in ("decimal", "day_first", "missing")}
+            )
+            if origin.test_file
+            else None
+        )
+        return Source.of(file.name, read_table(file, **options), test)
