@@ -75,7 +75,7 @@ METHODS: dict[str, tuple[Callable[[Floats, Floats, Floats], Answer], int]] = {
     "sklearn-restarts": (partial(sklearn, 4), 1),
     "gpy": (gpy, 3),
     "catboost": (catboost, 20),
-    "grid": (grid, 20),
+    "grid": (grid, 10),
 }
 
 

@@ -1,6 +1,7 @@
 import streamlit as st
 
-from swarmfit.charts import accuracy
+from swarmfit.charts import accuracy, tuning
+from swarmfit.charts.style import MODEL_COLOURS
 from swarmfit.study import findings, tables
 from swarmfit.study.baselines import BASELINES
 from swarmfit.study.runs import PARTS
@@ -106,4 +107,17 @@ show.chart(
     "errors_by_bin",
     "RMSE of every model in each bin",
 )
+if ranked := [
+    (task.label, MODEL_COLOURS[task.key.model], run.importance)
+    for task, run in results.finished
+    if any(run.importance.values())
+]:
+    show.heading(
+        "Importance of each input",
+        help=(
+            "How much the test RMSE rises when that input is shuffled. Inputs that move together share their "
+            "importance."
+        ),
+    )
+    show.chart(tuning.importance(ranked, target), "importance", "Permutation importance of each input, for every model")
 show.notes(results.notes())

@@ -3,7 +3,7 @@ import streamlit as st
 from swarmfit.charts import columns
 from swarmfit.data.examples import EXAMPLES
 from swarmfit.errors import InputError
-from swarmfit.words import count
+from swarmfit.words import count, joined
 from ui import show
 from ui.data_checks import show_checks
 from ui.data_roles import pick_columns, pick_split, pick_validation
@@ -21,7 +21,7 @@ source, data = visitor.source, visitor.study.data
 
 with st.container(horizontal=True, vertical_alignment="center"):
     inputs, size = count(len(data.inputs), "input"), count(len(source.frame), "row")
-    show.finding(f"Predict {data.target} from {inputs}, with {size} to learn from.")
+    show.finding(f"Predict {joined(data.targets)} from {inputs}, with {size} to learn from.")
     save_menu(visitor)
     run_button(visitor)
 

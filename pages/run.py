@@ -4,10 +4,10 @@ from swarmfit.charts import tuning
 from swarmfit.charts.style import MODEL_COLOURS
 from swarmfit.study import findings, tables
 from swarmfit.study.tasks import plan
-from swarmfit.words import duration
+from swarmfit.words import duration, joined
 from ui import show
 from ui.navigation import enter, screen
-from ui.running import need_results, report_ending, run_button, watch
+from ui.running import need_results, report_ending, run_button, start_run, watch
 from ui.saving import save_menu
 from ui.text import plain
 
@@ -22,18 +22,19 @@ if job and job.active:
 
 report_ending(job, "What follows is the best found so far.")
 results = need_results(visitor, "how the search went and what it found")
+is_current = visitor.tuning.answers(visitor.source, plan(visitor.source, visitor.study))
 show.finding(findings.headline(results))
 with st.container(horizontal=True, vertical_alignment="center"):
     st.page_link(screen("compare"), label="Compare with the baselines")
     st.page_link(screen("uncertainty"), label="Check the error bars")
     st.page_link(screen("predict"), label="Use the model")
     if job and job.state == "done":
-        whole = job.cached == len(results.tasks)
+        whole = job.cached == len(job.tasks)
         st.caption(
             "Returned from the cache." if whole else f"Finished in {duration(job.ended - job.started)}.",
             text_alignment="right",
         )
-    if results.answers(visitor.source, plan(visitor.source, visitor.study)):
+    if is_current:
         run_button(visitor, "Run again", primary=False)
     save_menu(visitor)
 show.notes(results.notes())
@@ -56,6 +57,25 @@ for (task, run), column in zip(results.tuned, st.columns(len(results.tuned)), st
             st.metric("Time", f"{run.seconds:.1f} s")
         for advice in report.advice:
             st.warning(plain(advice), icon=":material/lightbulb:")
+        if report.race:
+            show.table(tables.race_table(report), "The kernels, ranked on validation")
+        if report.correlations:
+            others = dict(zip(sorted(task.data.targets), report.correlations, strict=True))
+            st.markdown(
+                plain(
+                    "Learned correlation with "
+                    f"{joined(f'{name}: {others[name]:.2f}' for name in task.data.other_targets)}."
+                )
+            )
+        if report.front:
+            front = tuning.pareto_front(report.front, len(report.chosen_inputs), MODEL_COLOURS[model])
+            size = show.clickable_chart(
+                front, f"front_{model}_{len(report.chosen_inputs)}", "Validation error against the number of inputs"
+            )
+            st.caption("The red point is the model shown. Click another to fit that one.")
+            if size and size != len(report.chosen_inputs) and is_current:
+                visitor.study = visitor.study.with_model(task.settings.model, select_inputs=int(size))
+                start_run(visitor)
         if report.search:
             figure = tuning.convergence(report.search.spent, report.search.curve, report.fitness, MODEL_COLOURS[model])
             show.chart(figure, f"convergence_{model}", f"Best fitness of {task.label} as the search went on")

@@ -2,14 +2,15 @@ import streamlit as st
 
 from swarmfit.errors import InputError
 from swarmfit.estimators.fitting import searched_dimensions
-from swarmfit.estimators.settings import MODELS, ModelSettings
+from swarmfit.estimators.settings import MODELS, RACE, ModelSettings
 from swarmfit.optimizers.registry import OPTIMIZERS
 from swarmfit.study.spec import Study
 from swarmfit.words import count, joined
 from ui import model_settings, show
+from ui.bounds import edit_bounds
 from ui.controls import Fields
 from ui.navigation import enter
-from ui.running import estimate, need_dataset, run_button
+from ui.running import estimate, need_dataset, run_button, start_run
 from ui.text import plain
 
 visitor = enter()
@@ -35,8 +36,14 @@ for model, column in zip(models, st.columns(len(models)), strict=True):
     with column, st.container(border=True, key=f"settings_{model}"):
         show.heading(settings.label)
         model_settings.pick_preset(fields)
-        model_settings.pick_kernel(fields)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            model_settings.pick_kernel(fields)
+            if st.button("Race the kernels", key=f"race_{model}", disabled=visitor.tuning.running):
+                fields.set(kernel=RACE)
+                start_run(visitor)
+        model_settings.pick_extras(fields)
         with st.expander("Form of the model"):
+            model_settings.pick_inputs(fields)
             model_settings.pick_form(fields)
         with st.expander("Optimiser"):
             model_settings.pick_optimizer(fields)
@@ -49,7 +56,7 @@ for model, column in zip(models, st.columns(len(models)), strict=True):
         else:
             size = f"{count(settings.budget, 'candidate')}, over {count(len(dimensions), 'parameter')}"
             st.caption(f"Up to {size} within these bounds. Click a bound to change it.")
-            model_settings.edit_bounds(fields, dimensions)
+            edit_bounds(fields, dimensions)
         untouched = ModelSettings(model=model, preset=settings.preset, scaling=settings.scaling, limits=settings.limits)
         if getattr(study, model) != untouched:
             st.button(

@@ -118,3 +118,22 @@ def test_predict_matches_columns_by_name_and_flags_strange_rows(swarmfit):
     Path("short.csv").write_text("x1,x3\n0,1\n1,2\n")
     assert "needs 'x2'" in swarmfit("predict", "model.swarmfit", "short.csv")[0]
     assert "being read" in swarmfit("predict", "model.swarmfit", "new.csv", "--output", "new.csv")[0]
+
+
+def test_several_targets_are_saved_together_and_warm_start_a_later_fit(swarmfit):
+    reference_problem(150).assign(z=lambda rows: rows["y"] * rows["x1"]).to_csv("two.csv", index=False)
+    options = ["--target", "y", "--target", "z", "--preset", "fast", "--json"]
+    result = json.loads(
+        swarmfit("fit", "two.csv", *options, "--joint", "--save", "two.swarmfit", "--report", "two.xlsx")[1]
+    )
+    assert [(each["target"], "joint" in each["models"]) for each in result["targets"]] == [("y", True), ("z", True)]
+    assert {"Predicted y", "Predicted z"} <= set(
+        pd.read_csv(io.StringIO(swarmfit("predict", "two.swarmfit", "table.csv")[1]))
+    )
+    later = json.loads(
+        swarmfit(
+            "fit", "table.csv", "--preset", "fast", "--warm-start", "two.swarmfit", "--select-inputs", 2, "--json"
+        )[1]
+    )
+    assert later["front"][1]["inputs"] == ["x1", "x2"]
+    assert "earlier optimum" in " ".join(later["notes"])

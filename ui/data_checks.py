@@ -1,5 +1,7 @@
 """What the checks found, each with its remedy one click away."""
 
+from functools import partial
+
 import streamlit as st
 
 from swarmfit.study.spec import Study
@@ -27,7 +29,7 @@ def show_checks(visitor: Visitor, other_notes: list[str]) -> None:
                 args=(lambda: visitor.reread(missing=missing),),
             )
     # The weightiest first. A long tail of constant columns is only listed.
-    checks = sorted(visitor.source.checks.get(data.target, ()), key=lambda check: check.kind == "idle")
+    checks = sorted(visitor.source.checks_for(data), key=lambda check: check.kind == "idle")
     for number, check in enumerate(checks[:MOST_CARDS]):
         question = " Which do you want to predict?" * (check.kind == "target")
         with _card(f"check_{number}", check.note(data) + question, check.is_heeded(data)):
@@ -38,8 +40,15 @@ def show_checks(visitor: Visitor, other_notes: list[str]) -> None:
                     on_click=attempt,
                     args=(visitor.retarget, name),
                 )
+            if question:
+                st.button(
+                    "Predict all",
+                    key=f"all_targets_{number}",
+                    on_click=attempt,
+                    args=(visitor.add_targets, check.columns),
+                )
             label, changes = check.toggle(data)
-            st.button(label, key=f"remedy_{number}", on_click=fields.set, kwargs=changes)
+            st.button(label, key=f"remedy_{number}", on_click=attempt, args=(partial(fields.set, **changes),))
     show.notes([*other_notes, *(check.note(data) for check in checks[MOST_CARDS:])])
 
 

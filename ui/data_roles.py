@@ -25,7 +25,18 @@ def pick_columns(visitor: Visitor) -> None:
         options=number_columns(visitor.source.frame),
         help="The column to predict.",
     )
-    others = [name for name in visitor.source.frame if name != data.target]
+    numbers = [name for name in number_columns(visitor.source.frame) if name != data.target]
+    control(
+        st.multiselect,
+        "More targets",
+        "other_targets",
+        list(data.other_targets),
+        visitor.add_targets,
+        options=numbers,
+        placeholder="None",
+        help="Each gets its own models.",
+    )
+    others = [name for name in visitor.source.frame if name not in data.targets]
     fields.control(
         st.multiselect, "Inputs", "inputs", options=others, help="The columns to predict it from.", wrap=True
     )

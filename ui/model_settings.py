@@ -4,17 +4,14 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
-from swarmfit.errors import InputError
-from swarmfit.estimators.settings import MOST_GENERATIONS, MOST_POPULATION, PRESETS, Model, ModelSettings
+from swarmfit.estimators.settings import MOST_GENERATIONS, MOST_POPULATION, PRESETS, RACE, Model, ModelSettings
 from swarmfit.models.kernels import KERNELS
 from swarmfit.optimizers.registry import OPTIMIZERS
 from swarmfit.search.objectives import FITNESSES
-from swarmfit.search.space import Dimension, log_of
-from ui import show
-from ui.controls import Fields, attempt, choice, control
+from swarmfit.study.tasks import RunKey
+from ui.controls import Fields, choice, control
 from ui.visitor import Visitor
 
 PRESET_NAMES = {"accurate": "Accurate", "fast": "Fast", "classic": "Classic"}
@@ -59,9 +56,15 @@ def _or_preset(fields: Fields, label: str, name: str, names: Mapping[Any, str], 
 
 def pick_kernel(fields: Fields) -> None:
     settings: ModelSettings = fields.settings
-    offered = [*KERNELS, *(SUMS if settings.model == "gpr" else ()), *filter(None, [settings.kernel])]
+    offered = [*KERNELS, *(SUMS if settings.model == "gpr" else ()), *filter(None, ["+".join(settings.kernels)])]
     names = {name: " + ".join(KERNELS[part].label for part in name.split("+")) for name in offered}
-    _or_preset(fields, "Kernel", "kernel", names, "How smooth the response is taken to be. RBF is the smoothest.")
+    _or_preset(
+        fields,
+        "Kernel",
+        "kernel",
+        names | {RACE: "Race: try each, keep the best"},
+        "How smooth the response is taken to be. RBF is the smoothest.",
+    )
 
 
 def pick_form(fields: Fields) -> None:
@@ -92,6 +95,54 @@ def pick_form(fields: Fields) -> None:
     _or_preset(fields, "Solver", "solver", solvers, "Chosen from the number of rows and the memory at hand.")
     outliers = {True: "Set aside where validation agrees", False: "Keep every row"}
     _or_preset(fields, "Gross outliers", "outliers", outliers, "Rows whose target is far from all their neighbours'.")
+
+
+def pick_inputs(fields: Fields) -> None:
+    current = fields.settings.select_inputs
+    ways: dict[str, Any] = {
+        "Use them all": False,
+        "Search for the best subset": True,
+        "Trade error against number": "pareto",
+    }
+    if not isinstance(current, bool | str):
+        ways[f"The best {current} from that trade-off"] = current
+    shown = next(name for name, value in ways.items() if value == current and type(value) is type(current))
+    help = "Inputs are switched on and off along with the kernel's width. The trade-off shows as a chart on Run."
+    control(
+        st.selectbox,
+        "Choice of inputs",
+        f"{fields.prefix}_select_inputs",
+        shown,
+        lambda name: fields.set(select_inputs=ways[name]),
+        options=list(ways),
+        help=help,
+    )
+
+
+def pick_extras(fields: Fields) -> None:
+    """Only those that apply now."""
+    visitor, settings = fields.visitor, fields.settings
+    if settings.model == "gpr" and visitor.study.data.other_targets:
+        fields.control(
+            st.toggle,
+            "Also fit one joint GP to all targets",
+            "joint",
+            help="It learns how the targets go together, and helps most where some are missing.",
+        )
+    earlier, found = visitor.tuning.results, settings.start
+    if earlier and earlier.source.digest != visitor.source.digest:
+        key = RunKey(visitor.study.data.target, settings.model, settings.chosen("optimizer"))
+        found = run.report.hyperparameters if (run := earlier.runs.get(key)) and run.report else found
+    if found:
+        help = "For a table that has gained rows. Fresh particles search beside it."
+        control(
+            st.toggle,
+            "Start from the earlier run's optimum",
+            f"{fields.prefix}_start",
+            bool(settings.start),
+            lambda on: fields.set(start=found if on else {}),
+            help=help,
+        )
 
 
 def pick_optimizer(fields: Fields) -> None:
@@ -156,46 +207,4 @@ def pick_fitness(fields: Fields) -> None:
         folds | {"loo": "Leave one out"},
         disabled=not uses_folds,
         help="The likelihood needs no folds.",
-    )
-
-
-def edit_bounds(fields: Fields, dimensions: tuple[Dimension, ...]) -> None:
-    """Either the log10 or the real value of a bound can be typed; the other follows."""
-    rows = list({dimension.key: dimension._replace(kernel=None) for dimension in dimensions}.values())
-    cells = pd.DataFrame(
-        {
-            "Parameter": row.label,
-            "Lower": row.real(row.low),
-            "Upper": row.real(row.high),
-            "Lower log10": row.low if row.log else None,
-            "Upper log10": row.high if row.log else None,
-        }
-        for row in rows
-    )
-    # A new key after each edit, so that the editor shows the settings and not its own memory.
-    edits = f"{fields.prefix}_edits"
-    key = f"{fields.prefix}_bounds_{st.session_state.setdefault(edits, 0)}"
-
-    def apply() -> None:
-        st.session_state[edits] += 1
-        bounds = dict(fields.settings.bounds)
-        for number, changes in st.session_state[key]["edited_rows"].items():
-            row = rows[int(number)]
-            ends = {"Lower": row.low, "Upper": row.high}
-            for heading, value in changes.items():
-                if value is None:
-                    raise InputError(f"A bound of {row.label} cannot be empty.")
-                ends[heading[:5]] = log_of(value, row) if heading in ends else value
-            bounds[row.key] = (ends["Lower"], ends["Upper"])
-        fields.set(bounds=bounds)
-
-    st.data_editor(
-        cells,
-        key=key,
-        on_change=lambda: attempt(apply),
-        hide_index=True,
-        disabled=["Parameter"],
-        placeholder="",
-        column_config=show.digits(cells.columns[1:]) | {"Parameter": st.column_config.Column(width=190)},
-        alt="Bounds of the search, in real values and in log10",
     )

@@ -87,7 +87,7 @@ def state_prediction(bench: Bench, x: Floats, here: Distribution) -> None:
             f"{'over 99%' if chance > 0.99 else 'under 1%' if chance < 0.01 else f'{chance:.0%}'}."
         )
     show.finding(sentence)
-    reason = bench.model.novelty.reasons(bench.model.predictor.scaling.apply(x))[0]
+    reason = bench.model.novelty.reasons(bench.model.predictor.scaled(x))[0]
     st.caption(
         f":orange[:material/warning: **{plain(reason)}.**] Nothing like it was measured."
         if reason

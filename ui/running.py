@@ -1,6 +1,7 @@
 """Starting a run, watching it, and what a screen says while it has no current results."""
 
 import time
+from functools import partial
 
 import streamlit as st
 
@@ -8,13 +9,14 @@ from swarmfit.charts import tuning
 from swarmfit.charts.style import MODEL_COLOURS
 from swarmfit.errors import InputError
 from swarmfit.search.objectives import FITNESSES
+from swarmfit.study import tables
 from swarmfit.study.dataset import Dataset
 from swarmfit.study.jobs import Job
 from swarmfit.study.results import Results
 from swarmfit.study.tasks import Task, estimate_seconds, plan
 from swarmfit.words import duration
 from ui import show
-from ui.controls import attempt
+from ui.controls import attempt, control
 from ui.hosting import runner
 from ui.navigation import screen
 from ui.text import plain
@@ -38,8 +40,12 @@ def run_button(visitor: Visitor, label: str | None = None, primary: bool = True)
     label = label or ("Run both models" if len(models) > 1 else f"Run {visitor.study.settings(models[0]).label}")
     label = "Watch the run" if visitor.tuning.running else label
     if st.button(label, key="run", type="primary" if primary else "secondary", icon=":material/play_arrow:"):
-        attempt(visitor.run)
-        st.switch_page(screen("run"))
+        start_run(visitor)
+
+
+def start_run(visitor: Visitor) -> None:
+    attempt(visitor.run)
+    st.switch_page(screen("run"))
 
 
 def need_dataset(visitor: Visitor) -> Dataset:
@@ -65,7 +71,22 @@ def need_results(visitor: Visitor, promise: str) -> Results:
                 run_button(visitor)
             st.stop()
         mark_if_out_of_date(visitor, results, plan(visitor.source, visitor.study), offer_run=not slot.running)
-    return results
+        views = results.by_target
+        if len(views) == 1:
+            return next(iter(views.values()))
+        with st.expander(f"All {len(views)} targets", expanded=True):
+            show.table(tables.target_table(results), "Every target's scores")
+        shown = visitor.shown_target if visitor.shown_target in views else next(iter(views))
+        control(
+            st.selectbox,
+            "Target",
+            "shown_target",
+            shown,
+            partial(setattr, visitor, "shown_target"),
+            options=list(views),
+            width=320,
+        )
+        return views[shown]
 
 
 def mark_if_out_of_date(visitor: Visitor, results: Results, tasks: list[Task], offer_run: bool) -> None:
@@ -113,9 +134,10 @@ def watch(job: Job, curves: bool = False, runs_shown: int | None = None) -> None
             )
         else:
             st.button("Cancel", key="cancel", icon=":material/stop:", on_click=job.cancel, disabled=job.cancelling)
-    if not curves:
+    tuned = [task for task in job.results.tasks if not (task.is_baseline or task.spread)]
+    tuned = [task for task in tuned if task.key.target == job.results.study.data.target]
+    if not (curves and tuned):
         return
-    tuned = [task for task in job.results.tasks if not task.is_baseline]
     for task, column in zip(tuned, st.columns(len(tuned)), strict=True):
         with column, st.container(border=True):
             show.heading(task.label)

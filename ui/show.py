@@ -31,6 +31,14 @@ def chart(figure: go.Figure, key: str, alt: str, toolbar: bool = True) -> None:
     )
 
 
+def clickable_chart(figure: go.Figure, key: str, alt: str) -> float | None:
+    """The x of the point that was clicked, if one was."""
+    event = st.plotly_chart(
+        figure, key=key, alt=alt, config={"displayModeBar": False}, on_select="rerun", selection_mode="points"
+    )
+    return next((float(point["x"]) for point in event["selection"]["points"]), None)
+
+
 def paper_switch() -> None:
     help = "Black on white, with ruled axes. The camera above any chart saves it as SVG."
     st.toggle("Style charts for a paper", key="paper", persist_state="session", help=help)

@@ -2,6 +2,7 @@
 
 import copy
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,13 +19,15 @@ from swarmfit.study.settings_file import Origin
 from swarmfit.study.source import Source
 from swarmfit.study.spec import DataSettings, Study
 from swarmfit.study.study_file import Saved, unpack_study
-from swarmfit.study.suggest import suggest
+from swarmfit.study.suggest import suggest, with_targets
 from swarmfit.study.tasks import Task, plan, plan_comparison
 from swarmfit.study.using import refit_task
 from ui.hosting import limits, runner
 
 FIRST_EXAMPLE = "concrete"
 STUDY_TYPE = "swarmfit"
+# The settings that mean nothing for another target.
+OF_ONE_TARGET: dict[str, Any] = {"limits": (None, None), "start": {}}
 
 
 @dataclass
@@ -50,6 +53,9 @@ class Slot:
             self.earlier = self.results
             self.job = runner().submit(source, study, tasks, self.earlier, limits())
 
+    def answers(self, source: Source, tasks: list[Task]) -> bool:
+        return self.results is not None and self.results.answers(source, tasks)
+
     @property
     def running(self) -> bool:
         return self.job is not None and self.job.active
@@ -68,6 +74,7 @@ class Visitor:
         self.has_uploaded = False
         self.example: str | None = FIRST_EXAMPLE
         self.upload: Upload | None = None
+        self.shown_target = ""  # of several
         self.new_rows: Table | None = None
         self.source = _example(FIRST_EXAMPLE)
         self.study = Study(data=self._suggest(self.source))
@@ -142,7 +149,12 @@ class Visitor:
     def retarget(self, target: str) -> None:
         """The checks run again for the new target. How the rows are split stays as it was."""
         inputs = self._suggest(self.source, target).inputs
-        self.study = self.study.with_data(target=target, inputs=inputs).with_both_models(limits=(None, None))
+        self.study = self.study.with_data(target=target, other_targets=(), inputs=inputs).with_both_models(
+            **OF_ONE_TARGET
+        )
+
+    def add_targets(self, others: Sequence[str]) -> None:
+        self.study = self.study.changed(data=with_targets(self.source, self.study.data, others, runner().ask))
 
     def dataset(self) -> Dataset:
         """Raises InputError while the data settings are unusable."""
@@ -192,7 +204,7 @@ class Visitor:
         same = list(source.frame.columns) == list(self.source.frame.columns) and target in number_columns(source.frame)
         suggested = self._suggest(source, target if same else None)
         if not same:
-            self.study, self.new_rows = self.study.changed(data=suggested).with_both_models(limits=(None, None)), None
+            self.study, self.new_rows = self.study.changed(data=suggested).with_both_models(**OF_ONE_TARGET), None
         elif suggested != self._suggest(self.source, target):
             self.study = self.study.changed(data=suggested)
         self.source, self._origin, self.example = source, origin, origin.example

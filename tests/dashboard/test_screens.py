@@ -8,8 +8,9 @@ from streamlit.testing.v1 import AppTest
 
 from swarmfit.cli import commands
 from swarmfit.data.examples import reference_problem
+from swarmfit.report.html import to_html
 from swarmfit.study.settings_file import SettingsFile
-from swarmfit.study.study_file import pack_study
+from swarmfit.study.study_file import pack_study, unpack_study
 from ui.navigation import SCREENS
 
 APP = Path(__file__).resolve().parents[2] / "app.py"
@@ -39,7 +40,7 @@ class Visit:
         assert not self.app.exception
 
     def wait(self):
-        while self.visitor.tuning.running or self.visitor.comparison.running:
+        while any(slot.running for slot in self.visitor.slots.values()):
             time.sleep(0.05)
 
     def run(self, preset="fast"):
@@ -211,3 +212,30 @@ def test_a_shared_server_refuses_long_work_and_large_files(visit, monkeypatch):
     assert "takes files of up to" in visit.app.error[0].value
     visit.visitor.study = visit.visitor.study.with_both_models(preset="classic", population=500, generations=2000)
     assert "this server allows 10 min" in visit.go("data").button(key="run").click().run().error[0].value
+
+
+def test_several_targets_a_joint_model_a_race_and_a_front_show_on_every_screen(visit):
+    table = reference_problem(160)
+    visit.upload(table.assign(z=(table["x1"] * table["y"]).mask(table.index % 20 == 0)))
+    visit.app.multiselect(key="other_targets").select("y").run()
+    visit.go("search_space").toggle(key="gpr_joint").set_value(True).run()
+    visit.app.selectbox(key="lssvm_select_inputs").select("Trade error against number").run()
+    visit.app.selectbox(key="gpr_kernel").select("Race: try each, keep the best").run()
+    assert any("Learned correlation" in text.value for text in visit.run().markdown)
+    results = visit.visitor.tuning.results
+    tests = [set(view.dataset.test) for view in results.by_target.values()]
+    assert tests[0] <= tests[1]
+    for target in ("z", "y"):
+        visit.go("run").selectbox(key="shown_target").select(target).run()
+        for screen in ("run", "compare", "uncertainty", "predict"):
+            assert not visit.go(screen).error
+        assert visit.finding.startswith(f"{target} is predicted")
+    assert b"Joint GPR" in to_html(unpack_study(pack_study(visit.visitor.saved())).results["tuning"])
+
+
+def test_a_longer_table_offers_a_warm_start(visit):
+    visit.upload(reference_problem(176).head(160))
+    visit.run()
+    visit.upload(reference_problem(176))
+    visit.go("search_space").toggle(key="gpr_start").set_value(True).run()
+    assert "earlier optimum" in visit.run().info[0].value

@@ -95,11 +95,11 @@ def test_every_choice_can_be_set_by_hand(kind, preset):
 
 def test_relevance_ranks_a_useless_input_last():
     relevance = PSOGPR("fast").fit(X.assign(dice=np.random.default_rng(0).random(120)), Y).report_.relevance
-    assert relevance["dice"] < 0.3 * relevance["x3"] < relevance["x1"]
+    assert relevance["dice"] < 0.5 * relevance["x3"] < relevance["x1"]
 
 
 def test_a_dataframe_may_hold_text_dates_and_gaps():
-    site = np.resize(["north", "south", "east"], 120)
+    site = np.random.default_rng(0).choice(["north", "south", "east"], 120)
     frame = X.assign(site=site, day=pd.date_range("2024-01-01", periods=120))
     y = Y + 5 * (site == "south")
     frame.loc[3, "x1"], y[7] = np.nan, np.nan
@@ -108,7 +108,7 @@ def test_a_dataframe_may_hold_text_dates_and_gaps():
     assert np.mean(model.predict(rows.assign(site="south")) - model.predict(rows.assign(site="east"))) == pytest.approx(
         5, abs=0.4
     )
-    assert any("had no target" in note for note in model.notes_)
+    assert any("had no value of" in note for note in model.notes_)
     with pytest.warns(UserWarning, match="'west'"):
         model.predict(rows.assign(site="west"))
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 from scipy.stats import boxcox as scipy_boxcox
+from scipy.stats import multivariate_normal
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process import kernels as sk
 from sklearn.model_selection import GroupKFold, KFold, LeaveOneOut, TimeSeriesSplit
@@ -10,8 +11,10 @@ from swarmfit.models.folds import CrossValidation
 from swarmfit.models.form import Form, Rows
 from swarmfit.models.kernels import KERNELS
 from swarmfit.models.likelihood import likelihood_slope
+from swarmfit.models.neighbours import NeighbourPosterior
 from swarmfit.models.solver import Posterior
 from swarmfit.models.warps import BoxCox, bend
+from swarmfit.search.workers import one_blas_thread
 
 RANDOM = np.random.default_rng(0)
 X, NEW = RANDOM.normal(size=(61, 3)), RANDOM.normal(size=(300, 3))
@@ -70,6 +73,39 @@ def test_periodic_linear_and_quadratic_terms_match_scikit_learn():
     assert form.covariance(some_vector(form), time, time) == pytest.approx(theirs, abs=1e-10)
 
 
+def test_a_coregionalised_model_is_the_kronecker_gp_less_its_missing_values():
+    form = Form(3, ("matern52",), tasks=2)
+    vector, seen = some_vector(form), np.arange(122) % 3 > 0
+    vector[form.places("noise")] = -1.0, -2.0
+    stacked, y = np.column_stack([np.tile(X, (2, 1)), np.repeat([0, 1], 61)]), np.append(Y, X[:, 2] - Y)
+    ours = Posterior(form, vector, Rows(stacked[seen], y[seen]))
+
+    factor, kernel = (
+        form.mixing(vector, 0),
+        form.value(vector, "signal", 0) * sk.Matern(form.lengths(vector, 0), nu=2.5),
+    )
+    coupling = factor @ factor.T
+    matrix = (np.kron(coupling, kernel(X)) + np.kron(np.diag([0.1, 0.01]), np.eye(61)))[np.ix_(seen, seen)]
+    cross = np.kron(coupling[1], kernel(NEW, X))[:, seen]
+    mean, variance = ours.predict(np.column_stack([NEW, np.ones(len(NEW))]))
+    assert mean == pytest.approx(cross @ np.linalg.solve(matrix, y[seen]), abs=1e-8)
+    expected = coupling[1, 1] * kernel.diag(NEW) + 0.01 - np.sum(cross * np.linalg.solve(matrix, cross.T).T, axis=1)
+    assert variance == pytest.approx(ours.solution.scale * expected, abs=1e-8)
+    likelihood = multivariate_normal(cov=ours.solution.scale * matrix).logpdf(y[seen])
+    assert ours.negative_log_likelihood() == pytest.approx(-likelihood, abs=1e-8)
+
+
+def test_a_long_table_is_built_in_strips_and_its_neighbours_nearly_agree():
+    random = np.random.default_rng(2)
+    x = random.normal(size=(600, 3))
+    form, rows = Form(3, ("rbf", "matern32"), trend=True), Rows(x, np.sin(x[:, 0]) + 0.1 * random.normal(size=600))
+    vector = some_vector(form)
+    whole = form.covariance(vector, x, x) + form.value(vector, "noise") * np.eye(600)
+    assert np.abs(np.tril(form.noisy_covariance(vector, rows) - whole)).max() < 1e-10
+    exact, local = (kind(form, vector, rows).predict(NEW)[0] for kind in (Posterior, NeighbourPosterior))
+    assert np.sqrt(np.mean((exact - local) ** 2)) < 0.01
+
+
 def test_lssvm_solves_the_bordered_system():
     gam, sig2 = 30.0, 2.0
     ours = Posterior(Form(3, per_input=False, bias=True), np.log10([np.sqrt(sig2), 1, 1 / gam]), ROWS)
@@ -109,11 +145,20 @@ def test_fold_residuals_match_refitting(form, splitter):
 
 @pytest.mark.parametrize(
     "form",
-    [*(Form(3, (kernel,)) for kernel in KERNELS), Form(3, per_input=False, bias=True), RICH],
-    ids=[*KERNELS, "one length", "rich"],
+    [
+        *(Form(3, (kernel,)) for kernel in KERNELS),
+        Form(3, per_input=False, bias=True),
+        RICH,
+        Form(3, ("rbf", "rational_quadratic"), bends=RICH.bends, tasks=3),
+    ],
+    ids=[*KERNELS, "one length", "rich", "three targets"],
 )
+@one_blas_thread()
 def test_gradient_matches_finite_differences(form):
-    vector, rows = some_vector(form), Rows(NEW[:210], np.resize(Y, 210))
+    vector, rows = (
+        some_vector(form),
+        Rows(np.column_stack([NEW[:210], np.arange(210) % 3])[:, : 3 + bool(form.tasks)], np.resize(Y, 210)),
+    )
     slope = likelihood_slope(form, vector, rows)
 
     def likelihood(point):

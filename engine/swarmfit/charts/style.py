@@ -26,6 +26,7 @@ MODEL_COLOURS = {
     "untuned_gp": PINK,
     "gradient_gp": GREEN,
     "boosting": SKY,
+    "joint": RED,
     "last": "#8C6BD9",
 }
 PALETTE = (BLUE, GREEN, ORANGE, PINK, SKY, RED, "#8C6BD9", GREY)

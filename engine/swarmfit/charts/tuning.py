@@ -1,12 +1,13 @@
 """How a search went, and what it found."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
-from swarmfit.charts.style import canvas, styled, text
+from swarmfit.charts.style import RED, canvas, styled, text
+from swarmfit.estimators.selection import Subset
 
 MOST_INPUTS = 20
 
@@ -36,3 +37,43 @@ def relevance(by_input: Mapping[str, float], colour: str) -> go.Figure:
     return figure.update_yaxes(
         tickvals=list(range(len(names))), ticktext=[text(name, 32) for name in names], showgrid=False
     )
+
+
+def pareto_front(front: Sequence[Subset], chosen: int, colour: str) -> go.Figure:
+    sizes = [len(subset.inputs) for subset in front]
+    marker = {
+        "size": [16 if size == chosen else 10 for size in sizes],
+        "color": [RED if size == chosen else colour for size in sizes],
+    }
+    names = [text(", ".join(subset.inputs), 90) for subset in front]
+    points = go.Scatter(
+        x=sizes,
+        y=[subset.rmse for subset in front],
+        mode="lines+markers",
+        line_color=colour,
+        marker=marker,
+        text=names,
+        hovertemplate="%{text}<extra>%{y:.3g}</extra>",
+    )
+    return styled(
+        canvas(points),
+        "Number of inputs",
+        "Validation RMSE",
+        height=280,
+        margin_t=10,
+        xaxis_dtick=max(1, max(sizes) // 8),
+    )
+
+
+def importance(models: Sequence[tuple[str, str, Mapping[str, float]]], target: str) -> go.Figure:
+    """Each model's label, colour and importances. The first sets the order."""
+    first = models[0][2]
+    names = sorted(first, key=first.__getitem__, reverse=True)[:MOST_INPUTS]
+    figure = canvas(
+        *(
+            go.Bar(y=[own[name] for name in names], name=text(label), marker_color=colour, hovertemplate="%{y:.3g}")
+            for label, colour, own in models
+        )
+    )
+    figure = styled(figure, None, f"RMSE added: {target}", height=340, showlegend=True)
+    return figure.update_xaxes(tickvals=list(range(len(names))), ticktext=[text(name, 24) for name in names])

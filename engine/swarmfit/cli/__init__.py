@@ -26,8 +26,8 @@ def fit(
     file: options.File,
     roles: options.Roles,
     reading: options.Reading,
+    modelling: options.Modelling,
     model: options.Model = "gpr",
-    preset: Annotated[str, typer.Option(help="accurate, fast or classic.")] = "accurate",
     save: Annotated[Path | None, typer.Option(help="Write the model here. It contains the training rows.")] = None,
     refit: Annotated[bool, typer.Option("--refit", help="Refit on all rows before saving.")] = False,
     report: options.Report = None,
@@ -39,7 +39,7 @@ def fit(
     from swarmfit.cli import commands, loading
 
     source, study = loading.load(file, reading, roles, {"models": [model], "seed": seed})
-    commands.fit(source, study.with_both_models(preset=preset), jobs, json, save, refit, report)
+    commands.fit(source, loading.modelled(study, modelling), jobs, json, save, refit, report)
 
 
 @app.command()

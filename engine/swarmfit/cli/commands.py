@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from swarmfit.cli.output import carry_out, out, print_json, print_notes, print_results, print_table, require_folders
-from swarmfit.estimators.model import pack_models
+from swarmfit.estimators.model import FittedModel, pack_models
 from swarmfit.storage.container import write_atomically
 from swarmfit.study.contest import contests
 from swarmfit.study.contest_tables import summary_text
@@ -25,12 +25,7 @@ def fit(
     require_folders(save, report)
     results = carry_out(source, study, plan(source, study, baselines=("mean", "linear", "last")), jobs)
     if save:
-        used = (
-            carry_out(source, study.with_data(part="all"), [refit_task(results.tuned[0][0])], jobs)
-            if refit
-            else results
-        )
-        write_atomically(save, pack_models(model_of(used, *used.tuned[0])))
+        write_atomically(save, pack_models(*(_model(view, refit, jobs) for view in results.by_target.values())))
     _write_report(report, results, None)
     _print(results, None, as_json)
 
@@ -67,6 +62,14 @@ def run(
     _print(results, comparison, as_json)
 
 
+def _model(results: Results, refit: bool, jobs: int) -> FittedModel:
+    if refit:
+        results = carry_out(
+            results.source, results.study.with_data(part="all"), [refit_task(results.best(tuned_only=True)[0])], jobs
+        )
+    return model_of(results, *results.best(tuned_only=True))
+
+
 def _write_report(path: Path | None, results: Results, comparison: Results | None) -> None:
     if path:
         from swarmfit.report.html import to_html
@@ -81,18 +84,20 @@ def _print(results: Results | None, comparison: Results | None, as_json: bool) -
         f"{contest.title}: " * (len(found) > 1) + f"{verdict(contest)} {on_new_rows(contest)}".strip()
         for contest in found
     ]
-    notes = list(dict.fromkeys(note for each in (results, comparison) if each for note in each.notes()))
+    views = list(results.by_target.values()) if results else []
+    notes = list(dict.fromkeys(note for each in (*views, comparison) if each for note in each.notes()))
     notes += [advice for _, run in (results.tuned if results else ()) if run.report for advice in run.report.advice]
     if as_json:
         runs = [run for contest in found for run in contest.runs.to_dict("records")]
         print_json(
-            (_summary(results) if results else {})
+            (_summary(views[0]) if views else {})
+            | ({"targets": list(map(_summary, views))} if len(views) > 1 else {})
             | ({"verdict": " ".join(verdicts), "runs": runs} if found else {})
             | {"notes": notes}
         )
         return
-    if results:
-        print_results(results)
+    for view in views:
+        print_results(view, titled=len(views) > 1)
     for contest, sentence in zip(found, verdicts, strict=True):
         out.print(sentence, soft_wrap=True)
         print_table(summary_text(contest, contest.labels[-1]))
@@ -116,6 +121,9 @@ def _summary(results: Results) -> dict[str, object]:
         "models": {other.key.model: its.parts["test"].scores for other, its in results.finished},
         "validation": run.parts["validation"].scores,
         "hyperparameters": run.report.hyperparameters,
+        "importance": run.importance,
+        "front": [subset._asdict() for subset in run.report.front],
+        "kernel_race": run.report.race,
         "evaluations": run.report.evaluations,
         "seconds": run.seconds,
     }
@@ -123,7 +131,7 @@ def _summary(results: Results) -> dict[str, object]:
 
 def _repeated(results: Results, label: str) -> dict[str, object]:
     """For a small table, the headline scores are those of repeated cross-validation."""
-    if (repeated := results.cross_validation) is None:
+    if (repeated := results.cross_validation) is None or label not in set(repeated["model"]):
         return {}
     scores = repeated[repeated["model"] == label].drop(columns="model")
     ranges = {name: [scores[name].min(), scores[name].max()] for name in scores.columns}

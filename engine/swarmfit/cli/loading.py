@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from swarmfit.cli.options import Reading, Roles
+from swarmfit.cli.options import Modelling, Reading, Roles
 from swarmfit.data.reader import read_table
+from swarmfit.estimators.model import unpack_models
 from swarmfit.study.dataset import require_columns
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
-from swarmfit.study.suggest import suggest
+from swarmfit.study.suggest import suggest, with_targets
 
 
 def load(file: Path, reading: Reading, roles: Roles, settings: dict[str, Any]) -> tuple[Source, Study]:
@@ -19,7 +20,8 @@ def load(file: Path, reading: Reading, roles: Roles, settings: dict[str, Any]) -
         else None
     )
     source = Source.of(file.name, read_table(file, **vars(reading)), test)
-    data = suggest(source, roles.target)
+    targets = roles.target or []
+    data = with_targets(source, suggest(source, next(iter(targets), None)), targets[1:])
     require_columns(source, roles.drop or ())
     inputs = [
         name
@@ -39,3 +41,16 @@ def load(file: Path, reading: Reading, roles: Roles, settings: dict[str, Any]) -
     }
     data = data.changed(**{name: value for name, value in changes.items() if value is not None})
     return source, Study.checked({"data": data} | settings)
+
+
+def modelled(study: Study, options: Modelling) -> Study:
+    changes = {
+        "preset": options.preset,
+        "kernel": options.kernel,
+        "solver": options.solver,
+        "select_inputs": {None: False, "search": True}.get(options.select_inputs, options.select_inputs),
+        "joint": options.joint,
+        "limits": (options.lowest, options.highest),
+        "start": unpack_models(options.warm_start).models[0].hyperparameters if options.warm_start else {},
+    }
+    return study.with_model(study.models[0], **changes)

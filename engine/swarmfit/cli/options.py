@@ -31,7 +31,9 @@ class Reading:
 
 @dataclass
 class Roles:
-    target: Annotated[str | None, Option(help="The column to predict. By default, the last column of numbers.")] = None
+    target: Annotated[
+        list[str] | None, Option(help="The column to predict; by default, the last of numbers. Repeatable.")
+    ] = None
     input: Annotated[list[str] | None, Option(help="Use only these inputs. Repeatable.")] = None
     drop: Annotated[list[str] | None, Option(help="Switch an input off. Repeatable.")] = None
     keep: Annotated[list[str] | None, Option(help="Switch on an input that a check switched off. Repeatable.")] = None
@@ -47,6 +49,24 @@ class Roles:
     history: Annotated[int | None, Option(help="Rows of the inputs' past to use. By default, twice the delay.")] = None
     test_share: Annotated[float | None, Option(help="The share of rows kept for testing.  [default: 0.2]")] = None
     test_file: Annotated[Path | None, Option(help="Test on this file instead.")] = None
+
+
+@dataclass
+class Modelling:
+    preset: Annotated[str, Option(help="accurate, fast or classic.")] = "accurate"
+    kernel: Annotated[str | None, Option(help="rbf, matern32, matern52, rational_quadratic, or race to try each.")] = (
+        None
+    )
+    solver: Annotated[
+        str | None, Option(help="exact, subsets or neighbours. By default, chosen from size and memory.")
+    ] = None
+    select_inputs: Annotated[str | None, Option(help="search, pareto, or how many inputs to take from the front.")] = (
+        None
+    )
+    joint: Annotated[bool, Option("--joint", help="Also fit one coregionalised GP to all targets.")] = False
+    warm_start: Annotated[Path | None, Option(help="A saved model whose optimum starts the search.")] = None
+    lowest: Annotated[float | None, Option(help="A physical lower limit on the target.")] = None
+    highest: Annotated[float | None, Option(help="A physical upper limit on the target.")] = None
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,20 +1,19 @@
 """GPR whose form is chosen from the rows: a swarm explores, Newton steps refine, and evidence blends."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from swarmfit.arrays import Floats
-from swarmfit.estimators.blend import forward_rmse, leave_one_out_rmse
-from swarmfit.estimators.calibration import FINEST
 from swarmfit.estimators.exploring import drawn_within, explore
 from swarmfit.estimators.problem import Found, Member, Problem, Stage, Tuned
 from swarmfit.estimators.refining import Refiner
 from swarmfit.estimators.settings import ModelSettings
-from swarmfit.estimators.spaces import forecasting_forms, full_space, likely_box, make_form
-from swarmfit.models.form import Form, Rows
+from swarmfit.estimators.spaces import earlier_point, forecasting_forms, full_space, likely_box, make_form
+from swarmfit.estimators.weighing import Candidate, weigh, weigh_forward
+from swarmfit.models.form import Form
 from swarmfit.optimizers.newton import Descent
 from swarmfit.search.cost import slope_seconds, validation_seconds
 from swarmfit.search.loop import Search
@@ -27,13 +26,10 @@ RICH_KERNELS = ("rbf", "matern52", "matern32")
 ROWS_PER_PARAMETER = 3
 # With fewer rows than this for each input, several plain forms compete: the rows cannot rule any out.
 SMALL_TABLE = 50
-# A candidate's weight falls by a factor of e with this much less log evidence, or this much more log error.
-EVIDENCE_SOFTNESS = 5.0
-ERROR_SOFTNESS = 0.125
-# Members with less of the blend than this are not worth their cost.
-LEAST_WEIGHT = 0.05
 # Below this many rows, a calibration fold is tuned afresh: a warm start would remember its held-out rows.
 COLD_ROWS = 60
+# The data has really changed when an earlier optimum gains this much log likelihood a row on being refined.
+DRIFT = 0.02
 ALL_ROWS = 10**9
 
 
@@ -43,11 +39,6 @@ class Round(NamedTuple):
     starts: int
     steps: int
     rows: int = ALL_ROWS
-
-
-class Candidate(NamedTuple):
-    member: Member
-    cost: float  # negative log evidence
 
 
 @dataclass(frozen=True)
@@ -60,6 +51,13 @@ class RefinedGPR:
     def forms(self, problem: Problem) -> list[Form]:
         """From the plainest to the richest. Settings made by hand can leave just one."""
         rows, inputs = problem.rows.x.shape
+        if problem.tasks:
+            rich = make_form(problem, self.rich_kernels, warp_inputs=True, bias=False)
+            return [
+                rich
+                if rows >= 2 * ROWS_PER_PARAMETER * len(rich.slots)
+                else make_form(problem, ("matern52",), bias=False)
+            ]
         forms = [make_form(problem, ("matern52",), trend=True)]
         if rows < SMALL_TABLE * inputs:
             forms[:0] = [
@@ -79,19 +77,31 @@ class RefinedGPR:
         return full_space(self.forms(problem)[-1], problem)
 
     def tune(self, problem: Problem, workers: Workers, monitor: Monitor) -> Tuned:
-        space = self.space(problem)
+        space, starts = self.space(problem), self.rounds[0].starts
+        earlier, spent, still_fits = _resume(self.forms(problem), problem)
+        if still_fits:  # a few fresh particles are enough beside it
+            settings = problem.settings
+            budget, starts = max(settings.budget // 4, settings.chosen("population")), 2
+            problem = replace(problem, settings=settings.changed(evaluations=budget))
         first = drawn_within(problem, *likely_box(space))
         watch = monitor.stage("Searching", 0, 0.1, draws_curve=True)
         search = explore(problem.subset(self.swarm_rows), space, first, workers, watch)
-        tuned = self.refine(problem, distinct_best(search, space, self.rounds[0].starts), workers, monitor)
+        tuned = self.refine(problem, distinct_best(search, space, starts), workers, monitor, earlier)
         stages = (
             Stage("First population", Member(space.form, search.first_best)),
             Stage("After the search", Member(space.form, search.best_point)),
         )
-        evaluations = tuned.evaluations + search.computed
+        evaluations = tuned.evaluations + search.computed + spent
         return replace(tuned, search=search, searched=space.dimensions, stages=stages, evaluations=evaluations)
 
-    def refine(self, problem: Problem, starts: list[Floats], workers: Workers, monitor: Monitor) -> Tuned:
+    def refine(
+        self,
+        problem: Problem,
+        starts: list[Floats],
+        workers: Workers,
+        monitor: Monitor,
+        earlier: Sequence[Candidate] = (),
+    ) -> Tuned:
         """Race these starts on the richest form, fit each plainer one from the usual starts, and blend."""
         *plainer, richest = self.forms(problem)
         candidates, evaluations = self._race(problem, richest, starts, workers, monitor.stage("Refining", 0.1, 0.9))
@@ -99,6 +109,7 @@ class RefinedGPR:
             starts = Refiner(full_space(form, problem), problem.rows).usual_starts()
             more, spent = self._race(problem, form, starts, workers, monitor.stage("Trying plainer forms", 0.9, 0.9))
             candidates, evaluations = candidates + more[:1], evaluations + spent
+        candidates += earlier
         members = weigh_forward(candidates, problem) if problem.scheme.ordered else weigh(candidates, problem.rows)
         found = tuple(map(Found, full_space(members[0].form, problem).dimensions, members[0].vector))
         return Tuned(members, found, evaluations)
@@ -121,7 +132,7 @@ class RefinedGPR:
 
     def retune(self, tuned: Tuned, problem: Problem) -> Tuned:
         if len(problem.rows) < COLD_ROWS:
-            return self.tune(problem, Workers(), Monitor())
+            return self.tune(problem.cold(), Workers(), Monitor())
         members, evaluations = [], 0
         for member in tuned.members:
             refiner = Refiner(full_space(member.form, problem), problem.rows)
@@ -145,6 +156,18 @@ class RefinedGPR:
         )
 
 
+def _resume(forms: list[Form], problem: Problem) -> tuple[list[Candidate], int, bool]:
+    """An earlier fit, refined on these rows; the evaluations that took; and whether it had little to gain."""
+    for form in reversed(forms) if problem.settings.start else ():
+        refiner = Refiner(full_space(form, problem), problem.rows)
+        if (point := earlier_point(refiner.space, problem.settings.start)) is not None:
+            before = refiner.advance(Descent(point), 0)
+            if np.isfinite((after := refiner.advance(before, 10)).value):
+                still_fits = before.value - after.value < len(point) / 4 + DRIFT * len(problem.rows)
+                return [Candidate(Member(form, after.point), refiner.cost(after))], after.evaluations, still_fits
+    return [], 0, False
+
+
 def distinct_best(search: Search, space: Space, count: int) -> list[Floats]:
     """The best points tried that lie well apart. The last has almost no noise, a basin that is easily missed."""
     low, high = likely_box(space)
@@ -156,39 +179,6 @@ def distinct_best(search: Search, space: Space, count: int) -> list[Floats]:
     if len(chosen) > 1:
         chosen[-1][space.form.places("noise")] = low[space.form.places("noise")]
     return chosen
-
-
-def weigh(candidates: list[Candidate], rows: Rows) -> tuple[Member, ...]:
-    """Half of each weight follows the evidence, and half the leave-one-out error: each alone can be misled.
-
-    Both are softened, since near-equal optima predict better together than any does alone.
-    """
-    members = [candidate.member for candidate in candidates]
-    if len(members) == 1:
-        return tuple(members)
-    costs, sizes = (
-        np.array([candidate.cost for candidate in candidates]),
-        np.array([len(member.vector) for member in members]),
-    )
-    # The rows that are left out also tuned the parameters, so each parameter is charged for.
-    errors = np.log([max(leave_one_out_rmse(member, rows), FINEST) for member in members]) + sizes / len(rows)
-    siblings = [sum(other.form == member.form for other in members) for member in members]
-    weights = (
-        softmax(-costs / EVIDENCE_SOFTNESS - np.log(siblings)) + softmax(-errors / ERROR_SOFTNESS - np.log(siblings))
-    ) / 2
-    return _weightiest(members, weights)
-
-
-def weigh_forward(candidates: list[Candidate], problem: Problem) -> tuple[Member, ...]:
-    """By the error on later rows alone. The likelihood rewards filling gaps, which says little of forecasting."""
-    members = [candidate.member for candidate in candidates]
-    errors = np.log([max(forward_rmse(member, problem), FINEST) for member in members])
-    return _weightiest(members, softmax(-errors / ERROR_SOFTNESS))
-
-
-def _weightiest(members: list[Member], weights: Floats) -> tuple[Member, ...]:
-    order = np.argsort(-weights, kind="stable")[: np.sum(weights >= LEAST_WEIGHT)]
-    return tuple(replace(members[i], weight=weights[i] / weights[order].sum()) for i in order)
 
 
 def _without_twins(states: list[Descent]) -> list[Descent]:

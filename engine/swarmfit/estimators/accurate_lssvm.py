@@ -10,7 +10,14 @@ from swarmfit.estimators.exploring import drawn_within, explore, objective_of
 from swarmfit.estimators.problem import Found, Member, Problem, Stage, Tuned
 from swarmfit.estimators.refining import Refiner
 from swarmfit.estimators.settings import ModelSettings
-from swarmfit.estimators.spaces import LSSVM_BOUNDS, forecasting_forms, full_space, lssvm_space, make_form
+from swarmfit.estimators.spaces import (
+    LSSVM_BOUNDS,
+    earlier_point,
+    forecasting_forms,
+    full_space,
+    lssvm_space,
+    make_form,
+)
 from swarmfit.models.form import Form
 from swarmfit.optimizers.newton import Descent
 from swarmfit.search.cost import slope_seconds, validation_seconds
@@ -60,6 +67,8 @@ class PolishedLSSVM:
 
         first = drawn_within(problem, space.lower, space.upper)
         first[0] = np.clip(start, space.lower, space.upper)
+        if (earlier := earlier_point(space, problem.settings.start)) is not None:
+            first[1] = earlier
         watch = monitor.stage("Searching", 0.3, 0.8, draws_curve=True)
         search = opening = explore(problem, space, first, workers, watch, stall=STALL)
         while not monitor.cancelled() and (wider := _widened(space, search.best_point, problem)) is not None:
@@ -129,7 +138,7 @@ class PolishedLSSVM:
 
     def retune(self, tuned: Tuned, problem: Problem) -> Tuned:
         if len(problem.rows) < COLD_ROWS:
-            return self.tune(problem, Workers(), Monitor())
+            return self.tune(problem.cold(), Workers(), Monitor())
         (member,) = tuned.members
         if not member.form.per_input or not self.retune_steps:
             return Tuned(tuned.members)

@@ -9,23 +9,20 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils import check_array, check_consistent_length, check_random_state, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from swarmfit.analysis.importance import permutation_importance
 from swarmfit.arrays import Floats
-from swarmfit.data.encoding import Encoding, kind_of
+from swarmfit.data.encoding import Encoding
 from swarmfit.data.scaling import ScalingKind
-from swarmfit.data.splits import Scheme
-from swarmfit.errors import InputError
 from swarmfit.estimators.distribution import Distribution
-from swarmfit.estimators.fitting import FEWEST_ROWS, Training, fit
+from swarmfit.estimators.fitting import FEWEST_ROWS
 from swarmfit.estimators.model import FittedModel, pack_models
-from swarmfit.estimators.report import level_statement, notes, report
+from swarmfit.estimators.report import level_statement
 from swarmfit.estimators.settings import Model, ModelSettings, Preset, Solver, Transform
-from swarmfit.search.monitor import Monitor
-from swarmfit.search.workers import Workers
+from swarmfit.estimators.tables import fit_table, scheme_for
 from swarmfit.storage.container import write_atomically
-from swarmfit.words import count, listing
 
 Table = pd.DataFrame | ArrayLike
 
@@ -48,6 +45,9 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         quadratic: bool | None = None,
         outliers: bool | None = None,
         solver: Solver | None = None,
+        select_inputs: bool | Literal["pareto"] | int = False,
+        joint: bool = False,
+        warm_start: bool = False,
         scaling: ScalingKind = "standard",
         limits: tuple[float | None, float | None] | None = None,
         optimizer: str | None = None,
@@ -73,6 +73,9 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.quadratic = quadratic
         self.outliers = outliers
         self.solver = solver
+        self.select_inputs = select_inputs
+        self.joint = joint
+        self.warm_start = warm_start
         self.scaling = scaling
         self.limits = limits
         self.optimizer = optimizer
@@ -90,41 +93,30 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Table, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Rows that share a value of `groups` are held out together, so intervals are for new groups."""
-        given = {name: value for name, value in self.get_params().items() if value is not None}
-        settings = ModelSettings.checked(
-            {"model": self.model} | {name: given[name] for name in given if name in ModelSettings.model_fields}
-        )
-        frame, target, known = self._training_table(X, y)
+        frame, targets = self._training_table(X, y)
+        known = targets.notna().any(axis=1).to_numpy()
         encoding = Encoding.fit(frame[known], self.categories or ())
-        if unknown := {key.partition(":")[2] for key in settings.bounds} - {"", *encoding.labels}:
-            raise InputError(f"The bounds name {listing(unknown)}, but the inputs are {listing(encoding.labels)}.")
-        x = encoding.apply(frame[known])
-        scheme = self._scheme(frame[known], x, None if groups is None else column_or_1d(groups), known)
-        training = Training(x, target[known], tuple(encoding.labels), np.flatnonzero(known) + 1, scheme, self._seed())
-        with Workers(self.n_jobs) as workers:
-            fitted = fit(training, settings, workers, Monitor())
-            self.report_ = report(fitted, training, settings)
-            fitted.predictor.predict(x[:1])  # the last solve belongs to fitting
-        said = encoding.notes(frame) + notes(fitted, training)
-        if scheme.ordered:
-            said.append("The rows were taken to be in time order, so the intervals are for later rows.")
-        if not known.all():
-            said.append(f"{count(np.sum(~known), 'row')} had no target, and played no part.")
-        found = {
-            "hyperparameters": self.report_.hyperparameters,
-            "evaluations": fitted.evaluations,
-            "notes": tuple(said),
-        }
-        model = FittedModel(str(getattr(y, "name", None) or "y"), settings, encoding, fitted.predictor, **found)  # type: ignore[arg-type]
-        return self.adopt((model,), named=hasattr(self, "feature_names_in_"))
+        check_consistent_length(frame, groups)
+        scheme = scheme_for(
+            frame, encoding.apply(frame), self.validation, self.gap, None if groups is None else column_or_1d(groups)
+        )
+        fitted = fit_table(
+            frame, targets, encoding, scheme, self._settings(targets.shape[1]), self._seed(), self.n_jobs
+        )
+        models, reports = zip(*fitted, strict=True)
+        self.report_ = reports[0] if len(reports) == 1 else list(reports)
+        return self.adopt(models, named=hasattr(self, "feature_names_in_"))
 
     def adopt(self, models: tuple[FittedModel, ...], named: bool) -> Self:
         """Become the face of models that are already fitted."""
-        (model,) = self.models_ = models
-        self.n_features_in_, self.n_evaluations_ = len(model.inputs), model.evaluations
-        self.hyperparameters_, self.notes_ = model.hyperparameters, list(model.notes)
+        self.models_ = models
+        self.n_features_in_, self.n_evaluations_ = len(models[0].inputs), sum(model.evaluations for model in models)
+        self.hyperparameters_ = (
+            models[0].hyperparameters if len(models) == 1 else [model.hyperparameters for model in models]
+        )
+        self.notes_ = list(dict.fromkeys(note for model in models for note in model.notes))
         if named:
-            self.feature_names_in_ = np.array(model.inputs, dtype=object)
+            self.feature_names_in_ = np.array(models[0].inputs, dtype=object)
         return self
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -134,56 +126,92 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: Table, return_std: bool = False) -> Floats | tuple[Floats, Floats]:
         """The mean of each new observation, and on request its standard deviation, noise included."""
-        distribution = self.predict_distribution(X)
-        return (distribution.mean, distribution.std) if return_std else distribution.mean
+        each = self._distributions(X)
+        mean = _by_target([distribution.mean for distribution in each])
+        return (mean, _by_target([distribution.std for distribution in each])) if return_std else mean
 
     def predict_interval(self, X: Table, level: float = 0.95) -> Floats:
         """The lower and upper ends, shape (rows, 2), of intervals that should hold `level` of new observations."""
-        intervals = self.predict_distribution(X).interval(level)
+        intervals = _by_target([distribution.interval(level) for distribution in self._distributions(X)])
         if statement := level_statement(self.models_[0].predictor.calibration.rows, level):
             warnings.warn(statement, stacklevel=2)
         return intervals
 
-    def predict_distribution(self, X: Table) -> Distribution:
-        """Everything predicted of each row: `mean`, `std`, `quantiles`, `interval` and `cdf`."""
+    def predict_distribution(self, X: Table) -> Any:
+        """Each row's `mean`, `std`, `quantiles`, `interval` and `cdf`. For several targets, a list of them."""
+        each = self._distributions(X)
+        return each[0] if len(each) == 1 else each
+
+    def permutation_importance(self, X: Table, y: ArrayLike) -> pd.DataFrame:
+        """The RMSE that shuffling each input adds on these rows, which should be held-out ones. One column a target."""
         check_is_fitted(self)
-        (model,) = self.models_
-        if not isinstance(X, pd.DataFrame):
-            frame = pd.DataFrame(validate_data(self, X, reset=False, dtype=np.float64), columns=model.inputs)
-        elif hasattr(self, "feature_names_in_"):
-            frame = X
-        else:
-            frame = validate_data(self, X, reset=False, skip_check_array=True).set_axis(model.inputs, axis=1)
-        x, said = model.prepare(frame)
-        for note in said:
-            warnings.warn(note, stacklevel=3)
-        return model.predictor.predict(x)
-
-    def _training_table(self, X: Table, y: ArrayLike) -> tuple[pd.DataFrame, Floats, Any]:
-        """An array must be all numbers. A DataFrame may hold text, dates and gaps, and rows with no target."""
-        if isinstance(X, pd.DataFrame) and X.shape[1]:
-            frame, y = validate_data(self, X, y, skip_check_array=True)
-            target = column_or_1d(y, dtype=np.float64, warn=True)
-            check_consistent_length(frame, target)
-            if np.isinf(target).any():
-                raise InputError(f"The target is infinite in row {np.isinf(target).argmax() + 1}.")
-            return frame.rename(columns=str), target, ~np.isnan(target)
-        x, target = validate_data(self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=FEWEST_ROWS)
-        frame = pd.DataFrame(x, columns=[f"x{j}" for j in range(x.shape[1])])
-        return frame, target.astype(np.float64), np.ones(len(x), dtype=bool)
-
-    def _scheme(self, frame: pd.DataFrame, x: Floats, groups: Any, known: Any) -> Scheme:
-        if self.validation not in ("auto", "random", "time") or self.gap < 0:
-            raise InputError("validation is 'auto', 'random' or 'time', and gap is 0 or more. Groups go to fit.")
-        if groups is not None:
-            check_consistent_length(groups, known)
-            return Scheme(pd.factorize(groups[known], use_na_sentinel=False)[0])
-        dates = (frame[name] for name in frame.columns if kind_of(frame[name]) == "date")
-        dated = self.validation == "auto" and any(
-            each.is_monotonic_increasing and each.nunique() >= 10 for each in dates
+        frame, columns = self._named(X), np.asarray(y, dtype=float).reshape(len(np.asarray(y)), -1).T
+        return pd.DataFrame(
+            {
+                model.target: permutation_importance(
+                    model.predictor.roughly, model.prepare(frame)[0], actual, model.encoding.owners
+                )
+                for model, actual in zip(self.models_, columns, strict=True)
+            }
         )
-        return Scheme(np.arange(len(x)), True, self.gap) if dated or self.validation == "time" else Scheme.at_random(x)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
+
+    def _distributions(self, X: Table) -> list[Distribution]:
+        check_is_fitted(self)
+        frame, distributions = self._named(X), []
+        for model in self.models_:
+            x, said = model.prepare(frame)
+            for note in said:
+                warnings.warn(note, stacklevel=3)
+            distributions.append(model.predictor.predict(x))
+        return distributions
+
+    def _named(self, X: Table) -> pd.DataFrame:
+        names = self.models_[0].inputs
+        if not isinstance(X, pd.DataFrame):
+            return pd.DataFrame(validate_data(self, X, reset=False, dtype=np.float64), columns=names)
+        if hasattr(self, "feature_names_in_"):
+            return X
+        return pd.DataFrame(validate_data(self, X, reset=False, skip_check_array=True)).set_axis(names, axis=1)
+
+    def _training_table(self, X: Table, y: ArrayLike) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """An array must be all numbers. A DataFrame may hold text, dates and gaps, and rows with no target."""
+        frame, _ = validate_data(self, X, y, skip_check_array=True)
+        if isinstance(X, pd.DataFrame) and X.shape[1]:
+            frame = frame.rename(columns=str)
+        else:
+            x = validate_data(self, X, dtype=np.float64, ensure_min_samples=FEWEST_ROWS)
+            frame = pd.DataFrame(x, columns=[f"x{j}" for j in range(x.shape[1])])
+        gaps = "allow-nan" if isinstance(X, pd.DataFrame) or np.asarray(y).ndim == 2 else True
+        values = check_array(y, dtype=np.float64, ensure_2d=False, ensure_all_finite=gaps, input_name="y")
+        check_consistent_length(frame, values)
+        values = values.reshape(len(values), -1)
+        usual = [getattr(y, "name", None) or "y"] if values.shape[1] == 1 else [f"y{j}" for j in range(values.shape[1])]
+        return frame, pd.DataFrame(values, columns=[str(name) for name in getattr(y, "columns", usual)])
+
+    def _settings(self, targets: int) -> list[ModelSettings]:
+        given = {
+            name: value
+            for name, value in self.get_params().items()
+            if value is not None and name in ModelSettings.model_fields
+        }
+        settings = ModelSettings.checked({"model": self.model} | given)
+        earlier = getattr(self, "models_", ()) if self.warm_start else ()
+        return (
+            [settings.changed(start=model.hyperparameters) for model in earlier]
+            if len(earlier) == targets
+            else [settings] * targets
+        )
 
     def _seed(self) -> int:
         random = check_random_state(self.random_state)
         return int(self.random_state if isinstance(self.random_state, int | np.integer) else random.randint(2**31 - 1))
+
+
+def _by_target(parts: list[Floats]) -> Floats:
+    """Several targets make the second axis."""
+    return parts[0] if len(parts) == 1 else np.stack(parts, axis=1)

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from swarmfit.arrays import Floats
-from swarmfit.estimators.problem import Member, Problem
+from swarmfit.estimators.problem import Member
 from swarmfit.models.form import Rows
 from swarmfit.models.neighbours import NeighbourPosterior
 from swarmfit.models.solver import Posterior, condition
-
-FORECAST_BLOCKS = 3
 
 
 class Blend:
@@ -34,18 +32,7 @@ class Blend:
         centre = self.weights @ centres
         return centre, np.sqrt(self.weights @ (spreads**2 + (centres - centre) ** 2))
 
-
-def leave_one_out_rmse(member: Member, rows: Rows) -> float:
-    """Of the scaled target."""
-    form, vector = member.form, member.vector
-    predicted = form.observed(vector, form.latent(vector, rows.y) - condition(form, vector, rows).leave_one_out()[0])
-    return float(np.sqrt(np.mean((rows.y - predicted) ** 2)))
-
-
-def forward_rmse(member: Member, problem: Problem) -> float:
-    """Of the scaled target, over a few long blocks of later rows."""
-    residuals = []
-    for rows, held in problem.scheme.folds(FORECAST_BLOCKS, problem.seed):
-        latent = condition(member.form, member.vector, problem.rows.take(rows)).predict(problem.rows.x[held])[0]
-        residuals.append(problem.rows.y[held] - member.form.observed(member.vector, latent))
-    return float(np.sqrt(np.mean(np.concatenate(residuals) ** 2)))
+    def median(self, x: Floats) -> Floats:
+        """The members' medians of the scaled target, averaged."""
+        pairs = zip(self.members, self.posteriors, strict=True)
+        return np.asarray(self.weights @ [member.form.observed(member.vector, each.mean(x)) for member, each in pairs])

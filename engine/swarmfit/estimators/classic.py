@@ -5,7 +5,7 @@ from dataclasses import replace
 from swarmfit.estimators.exploring import drawn_within, explore
 from swarmfit.estimators.problem import Found, Member, Problem, Tuned
 from swarmfit.estimators.settings import ModelSettings
-from swarmfit.estimators.spaces import full_space, lssvm_space, make_form
+from swarmfit.estimators.spaces import earlier_point, full_space, lssvm_space, make_form
 from swarmfit.search.cost import validation_seconds
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.space import Space
@@ -26,6 +26,8 @@ class Classic:
     def tune(self, problem: Problem, workers: Workers, monitor: Monitor) -> Tuned:
         space = self.space(problem)
         first = drawn_within(problem, space.lower, space.upper)
+        if (earlier := earlier_point(space, problem.settings.start)) is not None:
+            first[0] = earlier
         search = explore(problem, space, first, workers, monitor.stage("Searching", 0, 1, draws_curve=True))
         return Tuned(
             (Member(space.form, space.vector(search.best_point)),),
@@ -40,7 +42,7 @@ class Classic:
         if len(problem.rows) >= ROWS_PER_PARAMETER * len(tuned.searched):
             return Tuned(tuned.members)
         shorter = max(problem.settings.budget // SHORTER, problem.settings.chosen("population"))
-        settings = problem.settings.changed(evaluations=shorter)
+        settings = problem.settings.changed(evaluations=shorter, start={})
         return self.tune(replace(problem, settings=settings), Workers(), Monitor())
 
     def seconds(self, settings: ModelSettings, rows: int, inputs: int) -> tuple[float, float]:

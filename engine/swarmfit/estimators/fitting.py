@@ -1,12 +1,12 @@
 """Numbers in, a tuned and calibrated model out: the steps that every model and preset shares."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
+from swarmfit.analysis.metrics import errors
 from swarmfit.arrays import Flags, Floats, Fold, Indices
 from swarmfit.data.scaling import Scaling
 from swarmfit.data.splits import Scheme
@@ -14,19 +14,21 @@ from swarmfit.errors import InputError
 from swarmfit.estimators import large
 from swarmfit.estimators.accurate_gpr import ACCURATE_GPR, ACCURATE_GPR_LONG, FAST_GPR
 from swarmfit.estimators.accurate_lssvm import ACCURATE_LSSVM, FAST_LSSVM
-from swarmfit.estimators.blend import Blend
 from swarmfit.estimators.calibration import Calibration, rows_needed
 from swarmfit.estimators.classic import Classic
 from swarmfit.estimators.distribution import Distribution, TargetMap
-from swarmfit.estimators.problem import Member, Problem, Recipe, Tuned
+from swarmfit.estimators.holding_out import hold_out
+from swarmfit.estimators.predictor import Predictor
+from swarmfit.estimators.problem import Problem, Recipe, Tuned
 from swarmfit.estimators.screening import copies, gross_outliers
-from swarmfit.estimators.settings import Model, ModelSettings, Preset
+from swarmfit.estimators.selection import Selection, narrowed, select_inputs, selection_seconds
+from swarmfit.estimators.settings import RACE, Model, ModelSettings, Preset
 from swarmfit.models.form import Rows
 from swarmfit.models.kernels import KERNELS
 from swarmfit.search.cost import validation_seconds
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.space import Dimension
-from swarmfit.search.workers import Workers, one_blas_thread
+from swarmfit.search.workers import Workers
 
 RECIPES: dict[tuple[Model, Preset], Recipe] = {
     ("gpr", "accurate"): ACCURATE_GPR,
@@ -54,6 +56,7 @@ class Training:
     row_numbers: Indices  # as the user counts them
     scheme: Scheme
     seed: int = 0
+    owners: tuple[str, ...] = ()  # the user's column behind each input, where that is not the input itself
 
     def calibration_folds(self) -> list[Fold]:
         """The same for every model, and drawn apart from the folds that tune."""
@@ -63,61 +66,20 @@ class Training:
 
 
 @dataclass(frozen=True, eq=False)
-class Predictor:
-    """All that predicting needs."""
-
-    scaling: Scaling
-    target: TargetMap
-    rows: Rows
-    members: tuple[Member, ...]
-    calibration: Calibration
-    local: bool = False  # predict from the nearest rows only
-
-    @cached_property
-    def blend(self) -> Blend:
-        return Blend(self.members, self.rows, self.members[0], self.local)
-
-    def predict(self, x: Floats) -> Distribution:
-        with one_blas_thread():
-            return self.calibration.apply(*self.blend.predict(self.scaling.apply(x)), self.target)
-
-    def is_consistent(self, inputs: int) -> bool:
-        """Whether the parts fit together, as those from a file may not."""
-        rows, shape = len(self.rows.y), self.calibration.shape
-        sizes = {self.rows.x.shape[1:], *(array.shape for array in vars(self.scaling).values()), (inputs,)}
-        forms = all(
-            set(member.form.kernels) <= set(KERNELS)
-            and member.form.inputs == inputs
-            and member.vector.shape == (len(member.form.slots),)
-            for member in self.members
-        )
-        return (
-            len(sizes) == 1
-            and 0 < len(self.rows.x) == rows
-            and (self.local or rows <= large.MOST_EXACT_ROWS)
-            and forms
-            and bool(self.members)
-            and shape.scores.shape == shape.sizes.shape
-        )
-
-    def __getstate__(self) -> dict[str, Any]:
-        """The factors are large, and quick to make again."""
-        return {name: value for name, value in vars(self).items() if name != "blend"}
-
-
-@dataclass(frozen=True, eq=False)
 class Fit:
     predictor: Predictor
     tuned: Tuned
-    tuned_on: Rows
+    tuned_on: Problem
     # Training rows predicted by models tuned and fitted without them, and those predictions.
     held_rows: Indices
     held_out: Distribution
-    copies: Indices
-    outliers: Indices
     evaluations: int
     cancelled: bool
-    widening: float  # of the intervals, to hold far ahead in time
+    copies: Indices
+    outliers: Indices = field(default_factory=lambda: np.array([], dtype=np.intp))
+    widening: float = 1.0  # of the intervals, to hold far ahead in time
+    selection: Selection | None = None
+    race: dict[str, float] = field(default_factory=dict)  # each kernel's validation RMSE, the best first
 
 
 def recipe_for(settings: ModelSettings, rows: int) -> Recipe:
@@ -152,59 +114,78 @@ def fit(
     check_intervals: bool = True,
 ) -> Fit:
     """Without `check_intervals`, folds are not tuned again. That is quicker, where only the predictions are wanted."""
+    if settings.kernel == RACE:
+        return _race(
+            training,
+            settings,
+            partial(fit, workers=workers, search_seed=search_seed, check_intervals=check_intervals),
+            monitor,
+        )
     recipe = recipe or recipe_for(settings, len(training.y))
     solver = large.choose_solver(settings, len(training.y))
     problem, scaling, target = pose(training, settings, training.seed if search_seed is None else search_seed)
     repeated, outliers = _screen(problem)
     kept = ~repeated & ~outliers
-    trusted = problem.take(np.flatnonzero(kept))
-
     folds = [(rows[kept[rows]], held) for rows, held in training.calibration_folds() if kept[rows].any()]
-    # With one calibration fold, tuning keeps to its training rows, and so need not be repeated.
-    is_long = len(folds) == 1 and len(training.y) > large.EXACT_ROWS
-    among = folds[0][0] if is_long else np.flatnonzero(kept)
-    tuning = trusted if solver == "exact" else large.sample(problem, among)
+    # A long table has one calibration fold. Tuning keeps to that fold's training rows, and so is not repeated.
+    apart = len(training.y) > large.EXACT_ROWS and solver != "exact"
+    among = folds[0][0] if apart else np.flatnonzero(kept)
 
-    tune_seconds, retune_seconds = recipe.seconds(settings, *tuning.rows.x.shape)
-    share = tune_seconds / fit_seconds(recipe, settings, *trusted.rows.x.shape)
-    tuned = recipe.tune(tuning, workers, monitor.stage("Tuning", 0, 0.98 * share))
-    if solver != "exact":  # each member of a blend would need a long solve of its own
-        tuned, last = replace(tuned, members=(replace(tuned.members[0], weight=1.0),)), tuning
-        if solver == "subsets" and settings.preset == "accurate" and not monitor.cancelled():
-            grown = recipe.retune(tuned, last := large.sample(problem, among, growth=2))
-            tuned = replace(tuned, members=grown.members, evaluations=tuned.evaluations + grown.evaluations)
-        tuned = replace(tuned, notes=[*tuned.notes, large.describe(solver, len(trusted.rows), len(last.rows))])
-    tuned = replace(tuned, local=solver == "neighbours")
-    lead = tuned.members[0]
-    target = replace(target, transform=lead.form.transform, power=float(lead.vector[-1]))
-
-    retuning = recipe if check_intervals and (solver == "exact" or not is_long) else None
-    watch = monitor.stage("Checking the intervals", 0.98 * share, 1)
-    centre, spread, evaluations = _hold_out(retuning, tuned, problem, folds, workers, watch, retune_seconds)
-    held = np.concatenate([held for _, held in folds])
-    sound = kept[held] if kept[held].any() else np.ones(len(held), dtype=bool)
-    latent, widening = target.latent(training.y), 1.0
-    calibration = Calibration.fit(latent[held][sound], centre[sound], spread[sound], even=problem.scheme.ordered)
-    if problem.scheme.ordered and len(training.y) >= 4 * rows_needed(0.95):
-        rows, far = problem.scheme.split(FAR_AHEAD, 0)
-        far = far[:: -(-len(far) // CALIBRATION_ROWS)]
-        far_centre, far_spread, _ = _hold_out(
-            retuning, tuned, problem, [(rows[kept[rows]], far[kept[far]])], workers, monitor.silent(), 0
+    columns, selection = np.arange(len(training.names)), None
+    if settings.select_inputs:
+        selection = select_inputs(
+            problem.take(among), training.owners or training.names, workers, monitor.stage("Choosing inputs", 0, 0.4)
         )
-        widening = calibration.shortfall(latent[far[kept[far]]], far_centre, far_spread)
-        calibration = calibration.widened(widening)
-    return Fit(
-        Predictor(scaling, target, trusted.rows, tuned.members, calibration, tuned.local),
-        tuned,
-        tuning.rows,
-        held,
-        calibration.apply(centre, spread, target),
-        np.flatnonzero(repeated),
-        np.flatnonzero(outliers),
-        tuned.evaluations + evaluations,
-        monitor.cancelled(),
-        widening,
+        columns, problem, monitor = (
+            selection.columns,
+            narrowed(problem, selection.columns),
+            monitor.stage("Tuning", 0.4, 1),
+        )
+    tuning = problem.take(among) if solver == "exact" else large.sample(problem, among)
+    share = (
+        0.98 * recipe.seconds(settings, *tuning.rows.x.shape)[0] / fit_seconds(recipe, settings, *problem.rows.x.shape)
     )
+    tuned = recipe.tune(tuning, workers, monitor.stage("Tuning", 0, share))
+    if solver != "exact":
+        tuned = large.finish(recipe, tuned, problem, among, solver, monitor.stage("Fitting all the rows", share, 1))
+    target = replace(target, transform=tuned.members[0].form.transform, power=float(tuned.members[0].vector[-1]))
+
+    predict = partial(hold_out, recipe if check_intervals and not apart else None, tuned, problem, workers=workers)
+    held, latent = predict(folds, monitor=monitor.stage("Checking the intervals", share, 1)), target.latent(training.y)
+    sound = kept[held.rows] | ~kept[held.rows].any()
+    calibration = Calibration.fit(
+        latent[held.rows][sound], held.centre[sound], held.spread[sound], even=problem.scheme.ordered
+    )
+    widening = 1.0
+    if problem.scheme.ordered and len(training.y) >= 4 * rows_needed(0.95):
+        rows, later = (part[kept[part]] for part in problem.scheme.split(FAR_AHEAD, 0))
+        if len(rows) and len(later):
+            far = predict([(rows, later[:: -(-len(later) // CALIBRATION_ROWS)])], monitor=monitor.silent())
+            widening = calibration.shortfall(latent[far.rows], far.centre, far.spread)
+            calibration = calibration.widened(widening)
+
+    predictor = Predictor(
+        scaling, columns, target, problem.rows.take(np.flatnonzero(kept)), tuned.members, calibration, tuned.local
+    )
+    held_out = calibration.apply(held.centre, held.spread, target)
+    evaluations = tuned.evaluations + held.evaluations + (selection.evaluations if selection else 0)
+    set_aside = np.flatnonzero(repeated), np.flatnonzero(outliers)
+    return Fit(
+        predictor, tuned, tuning, held.rows, held_out, evaluations, monitor.cancelled(), *set_aside, widening, selection
+    )
+
+
+def _race(training: Training, settings: ModelSettings, fit_one: Callable[..., Fit], monitor: Monitor) -> Fit:
+    """A whole fit for each kernel. They are ranked on the same held-out rows."""
+    fits: dict[str, Fit] = {}
+    for place, name in enumerate(KERNELS):
+        if not (fits and monitor.cancelled()):
+            part = monitor.stage("Racing", place / len(KERNELS), (place + 1) / len(KERNELS))
+            fits[name] = fit_one(training, settings.changed(kernel=name), monitor=part)
+    scores = {name: errors(training.y[each.held_rows], each.held_out.mean)["rmse"] for name, each in fits.items()}
+    ranked = dict(sorted(scores.items(), key=lambda pair: pair[1]))
+    spent = sum(each.evaluations for each in fits.values())
+    return replace(fits[next(iter(ranked))], race=ranked, evaluations=spent, cancelled=monitor.cancelled())
 
 
 def searched_dimensions(training: Training, settings: ModelSettings) -> tuple[Dimension, ...]:
@@ -215,6 +196,13 @@ def searched_dimensions(training: Training, settings: ModelSettings) -> tuple[Di
 
 def fit_seconds(recipe: Recipe, settings: ModelSettings, rows: int, inputs: int, check_intervals: bool = True) -> float:
     """Roughly, on one core."""
+    if settings.kernel == RACE:
+        return sum(
+            fit_seconds(recipe, settings.changed(kernel=name), rows, inputs, check_intervals) for name in KERNELS
+        )
+    if settings.select_inputs:
+        choosing = selection_seconds(rows)
+        return choosing + fit_seconds(recipe, settings.changed(select_inputs=False), rows, inputs, check_intervals)
     if rows > large.EXACT_ROWS and settings.solver != "exact":
         solves = 1.3 * validation_seconds(rows) if rows <= large.MOST_EXACT_ROWS else 5.0 + 1e-4 * rows
         return recipe.seconds(settings, large.sample_size(settings), inputs)[0] + solves
@@ -229,33 +217,3 @@ def _screen(problem: Problem) -> tuple[Flags, Flags]:
     if problem.settings.chosen("outliers") is not False:
         outliers[~repeated] = gross_outliers(problem.take(np.flatnonzero(~repeated)))
     return repeated, outliers
-
-
-def _hold_out(
-    recipe: Recipe | None,
-    tuned: Tuned,
-    problem: Problem,
-    folds: Sequence[Fold],
-    workers: Workers,
-    monitor: Monitor,
-    seconds: float,
-) -> tuple[Floats, Floats, int]:
-    """Each fold's latent predictions, and the evaluations that they took. After a cancel, none is retuned."""
-    done: list[tuple[Floats, Floats, int]] = []
-    light = replace(tuned, search=None)
-    while len(done) < len(folds):
-        task = partial(_predict_fold, None if monitor.cancelled() else recipe, light, problem)
-        done += workers.map(task, folds[len(done) :][: workers.count], seconds)
-        monitor.advance(len(done) / len(folds))
-    centres, spreads, evaluations = zip(*done, strict=True)
-    return np.concatenate(centres), np.concatenate(spreads), sum(evaluations)
-
-
-def _predict_fold(recipe: Recipe | None, tuned: Tuned, problem: Problem, fold: Fold) -> tuple[Floats, Floats, int]:
-    rows, held = fold
-    inner = problem.take(rows)
-    can_retune = len(np.unique(inner.scheme.groups)) >= FEWEST_ROWS + inner.scheme.gap
-    retuned = recipe.retune(tuned, inner) if recipe and can_retune else Tuned(tuned.members)
-    return *Blend(retuned.members, inner.rows, tuned.members[0], tuned.local).predict(
-        problem.rows.x[held]
-    ), retuned.evaluations

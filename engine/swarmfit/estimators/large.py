@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +10,10 @@ import psutil
 
 from swarmfit.arrays import Indices
 from swarmfit.errors import InputError
-from swarmfit.estimators.problem import Problem
+from swarmfit.estimators.problem import Problem, Recipe, Tuned
 from swarmfit.estimators.settings import ModelSettings, Solver
 from swarmfit.models.neighbours import NEIGHBOURS
+from swarmfit.search.monitor import Monitor
 
 EXACT_ROWS = 2000
 MOST_EXACT_ROWS = 12_000
@@ -69,10 +71,23 @@ def sample(problem: Problem, among: Indices, growth: int = 1) -> Problem:
     return problem.take(among[np.unique(np.concatenate(chosen))])
 
 
-def describe(solver: Solver, rows: int, tuned_on: int) -> str:
+def finish(recipe: Recipe, tuned: Tuned, problem: Problem, among: Indices, solver: Solver, monitor: Monitor) -> Tuned:
+    """Keep one member, since each would need a long solve; and with memory to spare, refine it on twice the rows."""
+    tuned, rows = (
+        replace(tuned, members=(replace(tuned.members[0], weight=1.0),)),
+        min(len(among), sample_size(problem.settings)),
+    )
+    if solver == "subsets" and problem.settings.preset == "accurate" and not monitor.cancelled():
+        grown = recipe.retune(tuned, larger := sample(problem, among, growth=2))
+        tuned, rows = (
+            replace(tuned, members=grown.members, evaluations=tuned.evaluations + grown.evaluations),
+            len(larger.rows),
+        )
     final = (
-        "exact, on all of them" if solver == "subsets" else f"a GP on the {NEIGHBOURS} nearest rows to each prediction"
+        "exact, on all of them" if solver == "subsets" else f"a GP on the {NEIGHBOURS} rows nearest to each prediction"
     )
-    return (
-        f"Of {rows:,} training rows, up to {tuned_on:,} tuned the model. The final fit is {final} (solver {solver!r})."
+    note = (
+        f"Of {len(problem.rows):,} training rows, up to {rows:,} tuned the model. The final fit is {final} (solver "
+        f"{solver!r})."
     )
+    return replace(tuned, notes=[*tuned.notes, note], local=solver == "neighbours")

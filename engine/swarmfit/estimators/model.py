@@ -16,7 +16,7 @@ from swarmfit.data.encoding import Encoding
 from swarmfit.data.lags import Lags, time_order
 from swarmfit.errors import InputError
 from swarmfit.estimators.distribution import Distribution
-from swarmfit.estimators.fitting import Predictor
+from swarmfit.estimators.predictor import Predictor
 from swarmfit.estimators.report import level_statement
 from swarmfit.estimators.settings import ModelSettings
 from swarmfit.storage.container import Document, pack, unpack
@@ -58,7 +58,8 @@ class FittedModel:
 
     @cached_property
     def novelty(self) -> Novelty:
-        return Novelty(self.predictor.rows.x, self.encoding.owners)
+        used = self.predictor.columns
+        return Novelty(self.predictor.rows.x[:, : len(used)], [self.encoding.owners[column] for column in used])
 
     def prepare(self, frame: pd.DataFrame) -> tuple[Floats, list[str]]:
         """New rows as numbers, and notes on what was filled in. Columns are matched by name."""
@@ -83,7 +84,7 @@ class FittedModel:
         table[[f"Lower {percent}", f"Upper {percent}"]] = predicted.interval(level)
         if requirement:
             table[f"Chance of {requirement}"] = requirement.chance(predicted)
-        return table.assign(Caution=self.novelty.reasons(self.predictor.scaling.apply(x)))
+        return table.assign(Caution=self.novelty.reasons(self.predictor.scaled(x)))
 
     def cautions(self, answers: pd.DataFrame, level: float) -> list[str]:
         flagged = int((answers["Caution"] != "").sum())

@@ -27,6 +27,7 @@ class Problem:
     zero: float  # where the user's zero lies on the scaled target
     seed: int  # draws the folds and subsets
     search_seed: int  # draws the first population and the optimiser's moves
+    tasks: int = 0  # how many targets are stacked in the rows
 
     @cached_property
     def time(self) -> int | None:
@@ -43,6 +44,9 @@ class Problem:
 
     def take(self, rows: Indices) -> "Problem":
         return replace(self, rows=self.rows.take(rows), scheme=self.scheme.take(rows))
+
+    def cold(self) -> "Problem":
+        return replace(self, settings=self.settings.changed(start={}))
 
     def subset(self, size: int) -> "Problem":
         """At most this many rows, at random. A smaller subset lies within a larger one."""

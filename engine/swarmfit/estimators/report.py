@@ -7,12 +7,13 @@ import numpy as np
 
 from swarmfit.analysis.metrics import errors
 from swarmfit.arrays import Floats
-from swarmfit.estimators.blend import leave_one_out_rmse
 from swarmfit.estimators.calibration import rows_needed
 from swarmfit.estimators.fitting import Fit, Training
 from swarmfit.estimators.problem import Found, Member, Stage
+from swarmfit.estimators.selection import Subset
 from swarmfit.estimators.settings import ModelSettings
 from swarmfit.estimators.spaces import kernel_labels
+from swarmfit.estimators.weighing import leave_one_out_rmse
 from swarmfit.models.kernels import KERNELS
 from swarmfit.models.solver import condition
 from swarmfit.search.loop import Search
@@ -50,6 +51,10 @@ class Report:
     gains: tuple[Gain, ...] = ()
     relevance: dict[str, float] = field(default_factory=dict)  # the most relevant input has 1
     advice: tuple[str, ...] = ()
+    front: tuple[Subset, ...] = ()
+    chosen_inputs: tuple[str, ...] = ()
+    race: dict[str, float] = field(default_factory=dict)
+    correlations: tuple[float, ...] = ()  # of this target with each target of a joint model
 
     @property
     def hyperparameters(self) -> dict[str, float]:
@@ -65,10 +70,14 @@ def report(fit: Fit, training: Training, settings: ModelSettings) -> Report:
         tuned.searched,
         fit.evaluations,
         tuned.found,
-        _choices(fit, training, settings),
+        _choices(fit, settings),
         tuple(_gain(stage, fit) for stage in stages),
-        _relevance(fit, training),
+        _relevance(fit),
         tuple(_advice(fit, settings)),
+        fit.selection.front if fit.selection else (),
+        fit.selection.chosen if fit.selection else (),
+        fit.race,
+        _correlations(fit),
     )
 
 
@@ -90,8 +99,23 @@ def notes(fit: Fit, training: Training) -> list[str]:
         said.append(f"Constant in the training rows, and so ignored: {listing(names[np.isinf(scaling.unit)])}.")
     if period := (form := fit.tuned.members[0].form).period:
         said.append(
-            f"The target repeats every {figure(period * scaling.unit[form.time], 4)} along "
-            f"{training.names[form.time]!r} (in days, for a date)."
+            f"The target repeats every {figure(period * scaling.unit[fit.predictor.columns[form.time]], 4)} along "
+            f"{fit.tuned_on.names[form.time]!r} (in days, for a date)."
+        )
+    if fit.selection:
+        said.append(
+            f"Inputs chosen: {listing(fit.selection.chosen, 30)}. The validation rows had a say in that, so judge by "
+            "the test rows."
+        )
+    if fit.race:
+        said.append(
+            "The kernel race, by validation RMSE: "
+            f"{', '.join(f'{KERNELS[name].label} {figure(rmse)}' for name, rmse in fit.race.items())}."
+        )
+    if fit.tuned_on.settings.start:
+        said.append(
+            "The search began from an earlier optimum. If rows that tuned it are now test rows, the test scores are "
+            "slightly flattered."
         )
     if fit.widening > 1:
         said.append(
@@ -124,11 +148,11 @@ def level_statement(calibration_rows: int, level: float) -> str | None:
     )
 
 
-def _choices(fit: Fit, training: Training, settings: ModelSettings) -> tuple[Choice, ...]:
+def _choices(fit: Fit, settings: ModelSettings) -> tuple[Choice, ...]:
     members = fit.tuned.members
     form, vector = members[0].form, members[0].vector
     bent = [
-        training.names[column]
+        fit.tuned_on.names[column]
         for (column, _, _), size in zip(form.bends, vector[form.places("bend")], strict=True)
         if abs(size) > 0.5
     ]
@@ -155,7 +179,7 @@ def _choices(fit: Fit, training: Training, settings: ModelSettings) -> tuple[Cho
             "Nearest neighbours"
             if fit.predictor.local
             else "Exact"
-            if len(fit.tuned_on) == len(fit.predictor.rows)
+            if len(fit.tuned_on.rows) == len(fit.predictor.rows)
             else "Exact, tuned on subsets",
             "Exact",
         ),
@@ -171,22 +195,23 @@ def _kind(member: Member) -> str:
 
 
 def _gain(stage: Stage, fit: Fit) -> Gain:
-    rows, unit = fit.tuned_on, fit.predictor.target.unit
+    rows, unit = fit.tuned_on.rows, fit.predictor.target.unit
     likelihood = -condition(stage.member.form, stage.member.vector, rows).negative_log_likelihood()
     return Gain(stage.name, likelihood, unit * leave_one_out_rmse(stage.member, rows))
 
 
-def _relevance(fit: Fit, training: Training) -> dict[str, float]:
+def _relevance(fit: Fit) -> dict[str, float]:
     """How far the length scales and the trend let the target move when one input takes another row's value."""
     if not any(member.form.per_input for member in fit.tuned.members):
         return {}
-    rows, variance = fit.tuned_on, np.zeros(len(training.names))
+    rows, names = fit.tuned_on.rows, fit.tuned_on.names
+    x, variance = rows.x[:, : len(names)], np.zeros(len(names))
     for member in fit.tuned.members:
         form, vector = member.form, member.vector
         solution, bent = condition(form, vector, rows).solution, form.bent(vector, rows.x)
         gaps = bent - np.random.default_rng(0).permutation(bent)
-        slopes = form.value(vector, "trend") / form.inputs * (solution.weights @ rows.x)
-        variance += member.weight * slopes**2 * rows.x.var(axis=0)
+        slopes = form.value(vector, "trend") / form.inputs * (solution.weights @ x)
+        variance += member.weight * slopes**2 * x.var(axis=0)
         for term, name in enumerate(form.kernels):
             kept = KERNELS[name].values(
                 -0.5 * (gaps / form.lengths(vector, term)) ** 2, form.value(vector, "shape", term)
@@ -198,7 +223,20 @@ def _relevance(fit: Fit, training: Training) -> dict[str, float]:
                 * np.maximum(1 - kept.mean(axis=0), 0)
             )
     sizes = np.sqrt(variance)
-    return dict(zip(training.names, (sizes / (sizes.max() or 1.0)).tolist(), strict=True))
+    return dict(zip(names, (sizes / (sizes.max() or 1.0)).tolist(), strict=True))
+
+
+def _correlations(fit: Fit) -> tuple[float, ...]:
+    """Between the targets' signals, noise left out."""
+    if fit.predictor.task is None:
+        return ()
+    covariance = np.zeros((fit.tuned_on.tasks,) * 2)
+    for member in fit.tuned.members:
+        for term in range(len(member.form.kernels)):
+            factor = member.form.mixing(member.vector, term)
+            covariance += member.weight * member.form.value(member.vector, "signal", term) * factor @ factor.T
+    sizes = np.sqrt(covariance.diagonal())
+    return tuple((covariance / np.outer(sizes, sizes))[fit.predictor.task].tolist())
 
 
 def _advice(fit: Fit, settings: ModelSettings) -> list[str]:

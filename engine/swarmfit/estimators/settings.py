@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, StrictBool, model_validator
 
 from swarmfit.data.scaling import ScalingKind
 from swarmfit.errors import InputError
@@ -22,6 +22,7 @@ BOUND_NAMES = {
     "gpr": ("length_scale", "signal", "noise", "alpha", "bend", "trend", "quadratic", "power"),
     "lssvm": ("sig2", "gam", "alpha", "bend", "trend", "quadratic", "power"),
 }
+RACE = "race"
 WIDEST_BOUND = 12.0
 MOST_POPULATION = 500
 MOST_GENERATIONS = 2000
@@ -61,7 +62,7 @@ class ModelSettings(Settings):
     model: Model
     preset: Preset = "accurate"
 
-    kernel: str | None = None  # a name, or a sum of names: "rbf+matern32"
+    kernel: str | None = None  # a name, or a sum such as "rbf+matern32", or "race" to try each
     per_input: bool | None = None
     warp_inputs: bool | None = None
     target_transform: Transform | None = None
@@ -71,6 +72,10 @@ class ModelSettings(Settings):
     quadratic: bool | None = None
     outliers: bool | None = None
     solver: Solver | None = None
+    # True searches the inputs with a price on each; "pareto" finds the front; a number takes that point of it.
+    select_inputs: StrictBool | Literal["pareto"] | Annotated[int, Field(ge=1)] = False
+    joint: bool = False  # one coregionalised GP for several targets
+    start: dict[str, float] = Field(default_factory=dict)  # an earlier fit's hyperparameters, for a warm start
     scaling: ScalingKind = "standard"
     limits: tuple[float | None, float | None] = (None, None)
 
@@ -102,6 +107,8 @@ class ModelSettings(Settings):
                     f"The bounds of {key!r} are {low:g} to {high:g} in log10. The lower must not exceed the "
                     f"upper, and both must lie within {WIDEST_BOUND:g} of zero."
                 )
+        if self.joint and self.model != "gpr":
+            raise InputError("Only GPR can model several targets jointly.")
         floor, ceiling = self.limits
         if floor is not None and ceiling is not None and floor >= ceiling:
             raise InputError(f"The target's lower limit, {floor:g}, must be below its upper limit, {ceiling:g}.")
@@ -116,7 +123,7 @@ class ModelSettings(Settings):
     @property
     def kernels(self) -> tuple[str, ...]:
         kernel = self.chosen("kernel")
-        return () if kernel is None else tuple(kernel.split("+"))
+        return () if kernel in (None, RACE) else tuple(kernel.split("+"))
 
     @property
     def optimizer_options(self) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """Forms for a problem, and their search spaces in the terms that users know."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from swarmfit.estimators.settings import Transform
 from swarmfit.models.form import Form, Role
 from swarmfit.models.kernels import KERNELS
 from swarmfit.models.warps import BoxCox
-from swarmfit.search.space import Dimension, Space
+from swarmfit.search.space import Dimension, Space, log_of
 
 
 class Parameter(NamedTuple):
@@ -31,6 +32,7 @@ PARAMETERS: dict[Role, Parameter] = {
     "bend": Parameter("bend", (-2, 2), (-3, 3), (-0.5, 0.5), (0, 1.0, 1.0)),
     "trend": Parameter("trend", (-4, 2), (-6, 4), (-2, 0), (-1, 3.0, 1.5)),
     "quadratic": Parameter("quadratic", (-4, 2), (-6, 4), (-2, 0), (-1, 3.0, 1.5)),
+    "mix": Parameter("mix", (-3, 3), (-3, 3), (0.3, 1), (0.5, 1.0, 1.0)),
     "noise": Parameter("noise", (-4, 0), (-9, 3), (-5, -0.5), (-2, 3.0, 2.0)),
     "power": Parameter("power", (0, 1.5), (-0.5, 2), (0.6, 1), (1, 0.5, 0.5)),
 }
@@ -50,7 +52,7 @@ def make_form(
     bias: bool = True,
 ) -> Form:
     """A form with these features, except where the user or the preset has settled one."""
-    settings, x = problem.settings, problem.rows.x
+    settings, x = problem.settings, problem.rows.x[:, : len(problem.names)]
 
     def settled(name: str, proposal: object) -> object:
         return proposal if (value := settings.chosen(name)) is None else value
@@ -66,6 +68,7 @@ def make_form(
         trend=bool(settled("trend", trend)),
         bends=tuple((j, float(x[:, j].min()), float(x[:, j].max())) for j in bendable),
         transform=None if settled("target_transform", transform) == "none" else _box_cox(problem),
+        tasks=problem.tasks,
         time=problem.time or 0,
         period=problem.period if settled("periodic", periodic) else None,
         quadratic=bool(settled("quadratic", quadratic)) and problem.time is not None,
@@ -98,8 +101,8 @@ def full_space(form: Form, problem: Problem, *, textbook: bool = False) -> Space
         if role == "power" and problem.settings.target_transform == "log":
             low = high = 0.0
         kernel = kernel_labels(form)[term] if term is not None and len(form.terms) > 1 else None
-        name = None if column is None else problem.names[column]
-        dimensions.append(Dimension(parameter.name, low, high, name, kernel, log=role != "power"))
+        name = None if column is None else problem.names[column] if role in ("length", "bend") else f"no. {column + 1}"
+        dimensions.append(Dimension(parameter.name, low, high, name, kernel, log=role not in ("power", "mix")))
     size = len(dimensions)
     return Space(form, tuple(dimensions), np.eye(size), np.zeros(size)).bounded(problem.settings.bounds)
 
@@ -119,6 +122,14 @@ def lssvm_space(form: Form, problem: Problem) -> Space:
             matrix[:, column] *= factor
         dimensions.append(dimension)
     return Space(form, tuple(dimensions), matrix, full.offset).bounded(problem.settings.bounds)
+
+
+def earlier_point(space: Space, start: Mapping[str, float]) -> Floats | None:
+    """An earlier fit's hyperparameters as a point of this space; None unless it had every one of them."""
+    if not all(dimension.label in start for dimension in space.dimensions):
+        return None
+    point = np.array([log_of(start[dimension.label], dimension) for dimension in space.dimensions])
+    return np.asarray(np.clip(point, space.lower, space.upper))
 
 
 def likely_box(space: Space) -> tuple[Floats, Floats]:

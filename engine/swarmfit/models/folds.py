@@ -36,7 +36,7 @@ class CrossValidation:
         if self.folds is not None:
             x = self.rows.x
             return _by_refitting(
-                form.covariance(vector, x, x) + form.value(vector, "noise") * np.eye(len(x)), z, form.bias, self.folds
+                form.covariance(vector, x, x) + form.noise(vector, x) * np.eye(len(x)), z, form.bias, self.folds
             )
         matrix = form.noisy_covariance(vector, self.rows)
         sides = np.column_stack([z, np.ones(len(z))] if form.bias else [z])

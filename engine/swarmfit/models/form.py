@@ -3,6 +3,7 @@
     H = sum of signal_t * kernel_t(bent inputs / lengths_t)  +  trend * X X' / d  +  noise * I
 
 A forecast may add a periodic kernel of time, which is an RBF on a circle, and a term in time squared.
+For several targets, each kernel is multiplied by B[target, target'], with B = L L' and L among the parameters.
 
 The vector holds the log10 of each of these, then the target's Box-Cox power as it is.
 The overall scale of H is not in it: that has a closed form.
@@ -22,7 +23,7 @@ LN10 = float(np.log(10.0))
 WHOLE_ROWS = 400
 STRIP = 128
 
-Role = Literal["length", "signal", "shape", "bend", "trend", "quadratic", "noise", "power"]
+Role = Literal["length", "signal", "shape", "bend", "trend", "quadratic", "mix", "noise", "power"]
 
 
 class Slot(NamedTuple):
@@ -60,6 +61,8 @@ class Form:
     time: int = 0  # the column that the next two read
     period: float | None = None
     quadratic: bool = False
+    # How many targets are stacked. If any, the last column of the rows says which one each row holds.
+    tasks: int = 0
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
@@ -76,9 +79,12 @@ class Form:
             per_input = self.per_input and not self.is_periodic(term)
             slots += [Slot("length", term, j) for j in (range(self.inputs) if per_input else [None])]
             slots += [Slot("signal", term)] + [Slot("shape", term)] * bool(KERNELS[name].shape_name)
+            slots += [Slot("mix", term, entry) for entry in range(self.tasks * (self.tasks + 1) // 2)]
         slots += [Slot("bend", column=column) for column, _, _ in self.bends]
         slots += [Slot("trend")] * self.trend + [Slot("quadratic")] * self.quadratic
-        slots += [Slot("noise")] + [Slot("power")] * bool(self.transform)
+        slots += ([Slot("noise", column=task) for task in range(self.tasks)] or [Slot("noise")]) + [
+            Slot("power")
+        ] * bool(self.transform)
         return tuple(slots)
 
     @cached_property
@@ -98,6 +104,21 @@ class Form:
     def lengths(self, vector: Floats, term: int) -> Floats:
         return np.broadcast_to(10.0 ** vector[self.places("length", term)], self.inputs)
 
+    def mixing(self, vector: Floats, term: int) -> Floats:
+        """L, whose entries are in the vector as they are."""
+        factor = np.zeros((self.tasks, self.tasks))
+        factor[np.tril_indices(self.tasks)] = vector[self.places("mix", term)]
+        return factor
+
+    def coupling(self, vector: Floats, term: int, a: Floats, b: Floats) -> Floats:
+        """B for every pair of rows."""
+        factor = self.mixing(vector, term)
+        return np.asarray(factor[b[:, -1].astype(int)] @ factor[a[:, -1].astype(int)].T).T
+
+    def noise(self, vector: Floats, x: Floats) -> Floats:
+        """Each row's noise variance."""
+        return np.asarray(10.0 ** vector[self.places("noise")][x[:, -1].astype(int) if self.tasks else 0])
+
     def scaled(self, vector: Floats, term: int, x: Floats, bent: Floats) -> Floats:
         """The coordinates in which one kernel measures distance."""
         if self.period and self.is_periodic(term):
@@ -116,6 +137,7 @@ class Form:
         return features
 
     def bent(self, vector: Floats, x: Floats) -> Floats:
+        x = x[:, : self.inputs]
         if not self.bends:
             return x
         columns, low, high = (np.array(part) for part in zip(*self.bends, strict=True))
@@ -148,6 +170,8 @@ class Form:
             part = KERNELS[name].values(h, self.value(vector, "shape", term))
             if (signal := self.value(vector, "signal", term)) != 1.0:
                 part *= signal
+            if self.tasks:
+                part *= self.coupling(vector, term, a, b)
             total = part if total is None else np.add(total, part, out=total)
         assert total is not None, "a form has a kernel or a trend"
         return total
@@ -163,13 +187,14 @@ class Form:
                     vector, rows.x[start:], rows.x[start : start + STRIP]
                 )
             np.fill_diagonal(matrix, self.prior_variance(vector, rows.x))
-        matrix[np.diag_indices(len(rows))] += self.value(vector, "noise")
+        matrix[np.diag_indices(len(rows))] += self.noise(vector, rows.x)
         return matrix
 
     def prior_variance(self, vector: Floats, x: Floats) -> Floats:
-        variance = np.full(
-            len(x), sum(self.value(vector, "signal", term) for term in range(len(self.terms))), dtype=float
-        )
+        variance = np.zeros(len(x))
+        for term in range(len(self.terms)):
+            share = np.sum(self.mixing(vector, term) ** 2, axis=1)[x[:, -1].astype(int)] if self.tasks else 1.0
+            variance += self.value(vector, "signal", term) * share
         for features in self.polynomials(vector, x).values():
             variance += np.sum(features**2, axis=1)
         return variance

@@ -33,12 +33,13 @@ class Slope:
 
 def likelihood_slope(form: Form, vector: Floats, rows: Rows) -> Slope:
     bent = form.bent(vector, rows.x)
-    polynomials, noise = form.polynomials(vector, rows.x), form.value(vector, "noise")
+    polynomials, noise = form.polynomials(vector, rows.x), form.noise(vector, rows.x)
     matrix = np.zeros((len(rows),) * 2, order="F")
     for features in polynomials.values():
         matrix = blas.dsyrk(1.0, features, 1.0, matrix, lower=True, overwrite_c=True)
     terms = [
-        _Term(form, vector, term, form.scaled(vector, term, rows.x, bent), matrix) for term in range(len(form.terms))
+        _Term(form, vector, term, form.scaled(vector, term, rows.x, bent), rows.x, matrix)
+        for term in range(len(form.terms))
     ]
     matrix[np.diag_indices(len(rows))] += noise
     solution = Solution(matrix, form.latent(vector, rows.y), form.bias)
@@ -53,8 +54,9 @@ def likelihood_slope(form: Form, vector: Floats, rows: Rows) -> Slope:
         (place,) = form.places(role)
         traces[place] = np.sum(features * blas.dsymm(1.0, inverse, features, lower=True))
         moves[:, place] = features @ (features.T @ weights)
-    for place in form.places("noise"):
-        traces[place], moves[:, place] = noise * inverse.trace(), noise * weights
+    for task, place in enumerate(form.places("noise")):
+        own = noise * (rows.x[:, -1] == task if form.tasks else np.ones(len(rows)))
+        traces[place], moves[:, place] = inverse.diagonal() @ own, own * weights
     traces, moves = LN10 * traces, LN10 * moves
     gradient = 0.5 * (traces - weights @ moves / solution.scale)
 
@@ -80,20 +82,27 @@ class _Term:
     The diagonal is halved, so that the whole matrix is the triangle plus its transpose.
     """
 
-    def __init__(self, form: Form, vector: Floats, term: int, z: Floats, matrix: Floats) -> None:
+    def __init__(self, form: Form, vector: Floats, term: int, z: Floats, x: Floats, matrix: Floats) -> None:
         self.form, self.term, kernel = form, term, KERNELS[form.terms[term]]
         self.signal, shape = form.value(vector, "signal", term), form.value(vector, "shape", term)
         self.z, self.lengths = z, form.lengths(vector, term)
         # The derivative by each of these parameters, over the signal; and by h.
         self.changes: dict[Role, list[Floats]] = {"signal": [], "shape": []}
         self.slopes: list[Floats] = []
+        self.uncoupled: list[Floats] = []
+        self.task, self.mixing = x[:, -1], form.mixing(vector, term) if form.tasks else np.empty(0)
         left, right = exponent_factors(self.z, self.z)
         for start in range(0, len(z), PANEL):
             h = (right[start : start + PANEL] @ left[start:].T).T
             np.fill_diagonal(h, 0.0)
+            coupling = form.coupling(vector, term, x[start:], x[start : start + PANEL]) if form.tasks else 1.0
             if kernel.shape_name:
-                self.changes["shape"].append(_triangle(kernel.shape_slopes(h.copy("F"), shape)))
+                self.changes["shape"].append(_triangle(coupling * kernel.shape_slopes(h.copy("F"), shape)))
             values, slopes = kernel.values_and_slopes(h, shape)
+            if form.tasks:
+                self.uncoupled.append(values)
+                values, slopes = coupling * values, coupling * slopes
+                _triangle(self.uncoupled[-1])
             matrix[start:, start : start + PANEL] += self.signal * values
             self.changes["signal"].append(_triangle(values))
             self.slopes.append(values if slopes is values else _triangle(slopes))
@@ -105,6 +114,9 @@ class _Term:
             for place in form.places(role, self.term):
                 traces[place] = 2.0 * self.signal * sum(map(partial(np.einsum, "ij,ij"), inverses, panels))
                 moves[:, place] = self.signal * _times(panels, a)
+
+        if form.tasks:
+            self._differentiate_mixing(inverses, a, traces, moves)
 
         # When a column z moves by u, dH[i, k] = -signal * slopes[i, k] * (z_i - z_k) * (u_i - u_k).
         # Expanding the two differences leaves only products of a matrix with a few columns.
@@ -123,6 +135,16 @@ class _Term:
         np.add.at(traces, places, column_traces)
         for column, place in enumerate(places):
             moves[:, place] += column_moves[:, column]
+
+    def _differentiate_mixing(self, inverses: list[Floats], a: Floats, traces: Floats, moves: Floats) -> None:
+        """dH is the kernel times dB, which is the same over each block of two targets, so sums by block are enough."""
+        member = np.equal.outer(self.task, np.arange(self.form.tasks)).astype(float)
+        by_block = member.T @ _times(map(np.multiply, inverses, self.uncoupled), member)
+        by_target = _times(self.uncoupled, member * a[:, None])
+        for place, i, j in zip(self.form.places("mix", self.term), *np.tril_indices(self.form.tasks), strict=True):
+            change = np.outer(np.eye(self.form.tasks)[i], self.mixing[:, j]) * self.signal / LN10  # these are not logs
+            change += change.T
+            traces[place], moves[:, place] = np.sum(change * by_block), np.sum((member @ change) * by_target, axis=1)
 
 
 def _triangle(panel: Floats) -> Floats:

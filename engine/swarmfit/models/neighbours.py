@@ -23,7 +23,7 @@ class NeighbourPosterior:
         self._tree = KDTree(self._place(rows.x))
 
     def _place(self, x: Floats) -> Floats:
-        return np.asarray(self.form.bent(self.vector, x)[:, : self.form.inputs] * self._stretch)
+        return np.asarray(self.form.bent(self.vector, x) * self._stretch)
 
     def predict(self, x: Floats) -> tuple[Floats, Floats]:
         """The bias and the scale are each neighbourhood's own, so the variance follows the local noise."""
@@ -36,3 +36,6 @@ class NeighbourPosterior:
                     x[[row]]
                 )
         return mean, variance
+
+    def mean(self, x: Floats) -> Floats:
+        return self.predict(x)[0]

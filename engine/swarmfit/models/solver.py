@@ -70,16 +70,25 @@ class Posterior:
         """The mean, and the variance of a new observation, noise included."""
         form, solution = self.form, self.solution
         mean, variance = np.empty(len(x)), form.prior_variance(self.vector, x)
-        step = max(256, CHUNK_CELLS // len(self.rows))
-        for start in range(0, len(x), step):
-            chunk = slice(start, start + step)
+        for chunk in self._chunks(len(x)):
             cross = form.covariance(self.vector, self.rows.x, x[chunk])
             mean[chunk] = solution.weights @ cross + solution.bias
             whitened = solution.whiten(cross)
             variance[chunk] -= np.einsum("ij,ij->j", whitened, whitened)
             if form.bias:
                 variance[chunk] += (1.0 - solution.ones @ whitened) ** 2 / solution.precision
-        return mean, solution.scale * (np.maximum(variance, 0.0) + form.value(self.vector, "noise"))
+        return mean, solution.scale * (np.maximum(variance, 0.0) + form.noise(self.vector, x))
+
+    def mean(self, x: Floats) -> Floats:
+        parts = [
+            self.solution.weights @ self.form.covariance(self.vector, self.rows.x, x[chunk])
+            for chunk in self._chunks(len(x))
+        ]
+        return np.concatenate(parts) + self.solution.bias
+
+    def _chunks(self, count: int) -> list[slice]:
+        step = max(256, CHUNK_CELLS // len(self.rows))
+        return [slice(start, start + step) for start in range(0, count, step)]
 
     def leave_one_out(self) -> tuple[Floats, Floats]:
         """Each row's latent residual when the others predict it, and the variance expected of it."""

@@ -18,6 +18,7 @@ from swarmfit.study.baselines import BASELINES
 from swarmfit.study.contest import contests
 from swarmfit.study.results import Results
 from swarmfit.study.settings_file import Origin, SettingsFile
+from swarmfit.words import joined
 
 Block = tuple[str, Any]
 LEVEL = 0.95
@@ -27,7 +28,7 @@ def to_html(results: Results | None, comparison: Results | None = None) -> bytes
     first = results or comparison
     assert first is not None, "a report needs results"
     blocks = [
-        *(_study(results) if results else ()),
+        *(_targets(results) if results else ()),
         *(_comparison(comparison, results) if comparison else ()),
         *_settings(first),
     ]
@@ -36,12 +37,21 @@ def to_html(results: Results | None, comparison: Results | None = None) -> bytes
     )
     subtitle = f"From {first.source.name}. Made with Swarmfit on {datetime.date.today():%d %B %Y}."
     return page.render(
-        title=f"Predicting {first.study.data.target}", subtitle=subtitle, blocks=blocks, plotly=get_plotlyjs()
+        title=f"Predicting {joined(first.study.data.targets)}", subtitle=subtitle, blocks=blocks, plotly=get_plotlyjs()
     ).encode()
 
 
 def _chart(title: str, figure: go.Figure) -> Block:
     return "chart", (title, for_paper(figure).to_html(full_html=False, include_plotlyjs=False, config=CONFIG))
+
+
+def _targets(results: Results) -> Iterator[Block]:
+    several = len(results.by_target) > 1
+    if several:
+        yield "table", ("All targets", tables.target_table(results))
+    for name, view in results.by_target.items():
+        yield from [("target", name)] * several
+        yield from _study(view)
 
 
 def _study(results: Results) -> Iterator[Block]:
@@ -67,6 +77,14 @@ def _study(results: Results) -> Iterator[Block]:
     }
     yield "quiet", " ".join(f"{term}: {meaning}" for term, meaning in terms.items())
     yield _chart("Predicted against actual, on test rows", accuracy.predicted_against_actual(tuned, target))
+
+    if run.importance:
+        shown = [
+            (other.label, MODEL_COLOURS[other.key.model], its.importance)
+            for other, its in results.tuned
+            if its.importance
+        ]
+        yield _chart("What shuffling each input costs, on test rows", tuning.importance(shown, target))
 
     yield "section", "How far to trust it"
     yield _chart(

@@ -8,7 +8,10 @@ from swarmfit.study.results import Results
 
 
 def to_workbook(results: Results | None, comparison: Results | None = None) -> bytes:
-    sheets = _study(results) if results else {}
+    views = list(results.by_target.values()) if results else []
+    sheets = {"Targets": tables.target_table(results)} if results and len(views) > 1 else {}
+    for number, view in enumerate(views, 1):
+        sheets |= {name + f" {number}" * (len(views) > 1): table for name, table in _study(view).items()}
     for contest in contests(comparison) if comparison else ():
         paragraph, sources = verdict.methods(contest)
         sheets[f"{contest.title} verdict"] = exports.lines(
@@ -35,6 +38,9 @@ def _study(results: Results) -> dict[str, pd.DataFrame]:
         "Errors by bin": pd.concat(
             tables.bin_tables(results, tests, "predicted"), keys=labels, names=["model"]
         ).reset_index(level=0),
+        "Importance": pd.DataFrame({task.label: run.importance for task, run in results.finished}).reset_index(
+            names="input"
+        ),
         "Hyperparameters": pd.DataFrame(found),
     }
     return sheets if results.cross_validation is None else sheets | {"Cross-validation": results.cross_validation}

@@ -36,7 +36,13 @@ class Dataset:
 
     def training(self, seed: int) -> Training:
         return Training(
-            self.x[self.train], self.y[self.train], tuple(self.encoding.labels), self.train + 1, self.scheme, seed
+            self.x[self.train],
+            self.y[self.train],
+            tuple(self.encoding.labels),
+            self.train + 1,
+            self.scheme,
+            seed,
+            tuple(self.encoding.owners),
         )
 
 
@@ -49,23 +55,35 @@ def prepare(source: Source, settings: DataSettings) -> Dataset:
     frame, target = source.frame, settings.target
     require_columns(
         source,
-        [target, *settings.inputs, *settings.categories, *settings.group_by, *filter(None, [settings.time_column])],
+        [
+            *settings.targets,
+            *settings.inputs,
+            *settings.categories,
+            *settings.group_by,
+            *filter(None, [settings.time_column]),
+        ],
     )
     y, order, lags = _target(source, target), _order(source, settings), _lags(frame, settings)
     inputs = lags.beside(frame[list(settings.inputs)], frame.iloc[order])
     if inputs.columns.empty:
         raise InputError("Choose at least one input column.")
-    usable = order[lags.reach :][~np.isnan(y[order[lags.reach :]])]
-    if len(usable) < FEWEST_ROWS + 4 * settings.gap:
+    # Rows with any target are split together, so that every target has the same test rows.
+    measured = np.isfinite(np.fmax.reduce([_target(source, name) for name in settings.targets]))
+    usable = order[lags.reach :][measured[order[lags.reach :]]]
+    known = ~np.isnan(y[usable])
+    if known.sum() < FEWEST_ROWS + 4 * settings.gap:
         earlier = " with enough rows before it" * bool(lags.reach)
         raise InputError(
-            f"{target!r} has a value in {count(len(usable), 'row')}{earlier}. A study needs at least "
+            f"{target!r} has a value in {count(known.sum(), 'row')}{earlier}. A study needs at least "
             f"{FEWEST_ROWS + 4 * settings.gap}."
         )
 
     scheme = _scheme(frame.iloc[usable], settings)
     train, test = _split(scheme, settings, usable >= len(frame) - source.test_rows if source.test_rows else None)
     encoding = Encoding.fit(inputs.iloc[usable[train]], settings.categories)
+    train, test = train[known[train]], test[known[test]]
+    if not len(test) and settings.part != "all":
+        raise InputError(f"None of the test rows has a value of {target!r}. Try another split.")
     notes = Encoding(encoding.columns[: len(settings.inputs)]).notes(inputs)
     if unknown := int(np.isnan(y).sum()):
         notes.append(f"{target!r} has no value in {count(unknown, 'row')}, set aside to be predicted.")

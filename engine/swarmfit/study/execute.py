@@ -8,9 +8,9 @@ from swarmfit.search.monitor import Monitor, Progress
 from swarmfit.search.spreading import spread
 from swarmfit.search.workers import Workers
 from swarmfit.study.dataset import prepare
-from swarmfit.study.runs import Run, run_function, run_task
+from swarmfit.study.runs import Run, run_function, run_jointly, run_task
 from swarmfit.study.source import Source
-from swarmfit.study.tasks import RunKey, Task
+from swarmfit.study.tasks import JOINT, RunKey, Task
 
 
 class Event(NamedTuple):
@@ -42,6 +42,13 @@ def execute(
         for task in tasks:
             if cancelled():
                 return
+            if task.key.model == JOINT:
+                if task is (joint := [other for other in tasks if other.key.model == JOINT])[0]:
+                    datasets = {name: dataset(task.data.for_target(name)) for name in sorted(task.data.targets)}
+                    monitor = Monitor(partial(tell, task.key), cancelled)
+                    for other, run in zip(joint, run_jointly(joint, datasets, workers, monitor), strict=True):
+                        tell(other.key, run)
+                continue
             if task.spread:
                 alike.setdefault(task.fingerprint(source), []).append(task)
                 continue

@@ -57,7 +57,7 @@ def headline(results: Results) -> str:
             f"On {count(len(test.rows), 'later row' if task.data.validation == 'time' else 'row')}"
             + " of new groups" * (task.data.validation == "groups")
         )
-    if (repeated := results.cross_validation) is not None:
+    if (repeated := results.cross_validation) is not None and task.label in set(repeated["model"]):
         ours, theirs = (
             repeated.loc[repeated["model"] == label, "rmse"] for label in (task.label, BASELINES["linear"].label)
         )

@@ -32,6 +32,22 @@ class Results:
         )
 
     @cached_property
+    def by_target(self) -> dict[str, "Results"]:
+        """Each target that has a tuned model, as results of its own. All that follows is about one target."""
+        if not self.study.data.other_targets:
+            return {self.study.data.target: self}
+        views = {}
+        for name in self.study.data.targets:
+            tasks, study = (
+                [task for task in self.tasks if task.key.target == name],
+                self.study.changed(data=self.study.data.for_target(name)),
+            )
+            views[name] = Results(
+                self.source, study, tasks, {key: run for key, run in self.runs.items() if key.target == name}
+            )
+        return {name: view for name, view in views.items() if view.tuned}
+
+    @cached_property
     def dataset(self) -> Dataset:
         return prepare(self.source, self.study.data)
 
@@ -97,7 +113,7 @@ class Results:
     def notes(self) -> list[str]:
         """A note that only some models have carries their names."""
         data = self.study.data
-        checks = [check.note(data) for check in self.source.checks.get(data.target, ())]
+        checks = [check.note(data) for check in self.source.checks_for(data)]
         notes = [*checks, *self.source.notes, *self.dataset.notes]
         counts = Counter(note for _, run in self.tuned for note in set(run.notes))
         everyone = len(self.tuned)

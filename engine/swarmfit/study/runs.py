@@ -1,18 +1,21 @@
 """One task carried out: a model fitted, and scored on training, validation and test rows."""
 
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal, cast
 
 import numpy as np
 
+from swarmfit.analysis.importance import permutation_importance
 from swarmfit.analysis.metrics import covered, errors
 from swarmfit.arrays import Floats, Indices
 from swarmfit.estimators.calibration import Calibration
 from swarmfit.estimators.distribution import Distribution
-from swarmfit.estimators.fitting import Predictor, fit, pose
+from swarmfit.estimators.fitting import Fit, fit, pose
+from swarmfit.estimators.joint import fit_jointly
 from swarmfit.estimators.large import EXACT_ROWS
+from swarmfit.estimators.predictor import Predictor
 from swarmfit.estimators.report import Report, notes, report
 from swarmfit.search.functions import Shifted
 from swarmfit.search.loop import Search, search
@@ -51,6 +54,7 @@ class Run:
     calibration_rows: int
     notes: tuple[str, ...] = ()
     cancelled: bool = False
+    importance: dict[str, float] = field(default_factory=dict)  # by permutation, on the test rows
     # Tuned models only.
     report: Report | None = None
     predictor: Predictor | None = None
@@ -92,21 +96,49 @@ def run_task(task: Task, dataset: Dataset, workers: Workers, monitor: Monitor) -
         recipe=recipe,
         check_intervals=not task.is_outer_fold,
     )
-    some = _some_training_rows(dataset)
+    return _scored(task, dataset, fitted, time.perf_counter() - started)
+
+
+def run_jointly(tasks: list[Task], datasets: Mapping[str, Dataset], workers: Workers, monitor: Monitor) -> list[Run]:
+    """One fit gives the runs of all its targets, which are stacked in the order of `datasets`."""
+    started, first = time.perf_counter(), tasks[0]
+    fits = dict(
+        zip(
+            datasets,
+            fit_jointly([each.training(first.seed) for each in datasets.values()], first.settings, workers, monitor),
+            strict=True,
+        )
+    )
+    seconds = time.perf_counter() - started
+    return [_scored(task, datasets[task.key.target], fits[task.key.target], seconds) for task in tasks]
+
+
+def _scored(task: Task, dataset: Dataset, fitted: Fit, seconds: float) -> Run:
+    started, some, predictor = time.perf_counter(), _some_training_rows(dataset), fitted.predictor
     parts: dict[Part, Predicted] = {
-        "training": Predicted.of(dataset, some, fitted.predictor.predict(dataset.x[some])),
+        "training": Predicted.of(dataset, some, predictor.predict(dataset.x[some])),
         "validation": Predicted.of(dataset, dataset.train[fitted.held_rows], fitted.held_out),
     }
     if len(dataset.test):
-        parts["test"] = Predicted.of(dataset, dataset.test, fitted.predictor.predict(dataset.x[dataset.test]))
-    seconds, rows = time.perf_counter() - started, fitted.predictor.calibration.rows
-    if task.is_baseline:
-        return Run(parts, seconds, rows, cancelled=fitted.cancelled)
-    said, found = (
-        tuple(notes(fitted, training)),
-        None if task.is_outer_fold else report(fitted, training, task.settings),
+        parts["test"] = Predicted.of(dataset, dataset.test, predictor.predict(dataset.x[dataset.test]))
+    seconds += time.perf_counter() - started
+    importance = {} if fitted.cancelled else _importance(task, dataset, predictor.roughly)
+    run = Run(parts, seconds, predictor.calibration.rows, cancelled=fitted.cancelled, importance=importance)
+    if task.is_baseline or task.is_outer_fold:
+        return run
+    training = dataset.training(task.seed)
+    return replace(
+        run,
+        notes=tuple(notes(fitted, training)),
+        report=report(fitted, training, task.settings),
+        predictor=predictor if task.is_for_use else None,
     )
-    return Run(parts, seconds, rows, said, fitted.cancelled, found, None if task.spread else fitted.predictor)
+
+
+def _importance(task: Task, dataset: Dataset, predict: Callable[[Floats], Floats]) -> dict[str, float]:
+    if not task.is_for_use or len(dataset.test) < 2:
+        return {}
+    return permutation_importance(predict, dataset.x[dataset.test], dataset.y[dataset.test], dataset.encoding.owners)
 
 
 def _some_training_rows(dataset: Dataset) -> Indices:
@@ -117,20 +149,19 @@ def _some_training_rows(dataset: Dataset) -> Indices:
 def _run_learner(task: Task, dataset: Dataset) -> Run:
     started, training = time.perf_counter(), dataset.training(task.seed)
     problem, scaling, target = pose(training, task.settings)
-    x, y, learner = scaling.apply(dataset.x), target.latent(dataset.y), BASELINES[task.key.model].method
+    y, learner = target.latent(dataset.y), BASELINES[task.key.model].method
 
-    def learn(rows: Indices) -> Callable[[Indices], Floats]:
-        """Both take rows of the whole table."""
+    def learn(rows: Indices) -> Callable[[Floats], Floats]:
         if learner is not None:
-            predict = cast(Learner, learner)(x[rows], y[rows])
-            return lambda new: predict(x[new])
+            predict = cast(Learner, learner)(scaling.apply(dataset.x[rows]), y[rows])
+            return lambda x: predict(scaling.apply(x))
         if task.data.delay:  # the first lag is the target, as late as it is known
-            return lambda new: target.latent(dataset.x[new, -len(dataset.lags.pairs)])
-        return lambda new: np.full(len(new), y[rows[-1]])
+            return lambda x: target.latent(x[:, -len(dataset.lags.pairs)])
+        return lambda x: np.full(len(x), y[rows[-1]])
 
-    train, folds = dataset.train, training.calibration_folds()
+    train, some, folds = dataset.train, _some_training_rows(dataset), training.calibration_folds()
     held = train[np.concatenate([held for _, held in folds])]
-    held_out = np.concatenate([learn(train[rows])(train[others]) for rows, others in folds])
+    held_out = np.concatenate([learn(train[rows])(dataset.x[train[others]]) for rows, others in folds])
     calibration, predict = (
         Calibration.fit(y[held], held_out, np.ones(len(held)), even=problem.scheme.ordered),
         learn(train),
@@ -140,8 +171,11 @@ def _run_learner(task: Task, dataset: Dataset) -> Run:
         return Predicted.of(dataset, rows, calibration.apply(centre, np.ones(len(rows)), target))
 
     parts: dict[Part, Predicted] = {
-        "training": scored(_some_training_rows(dataset), predict(_some_training_rows(dataset))),
+        "training": scored(some, predict(dataset.x[some])),
         "validation": scored(held, held_out),
-        "test": scored(dataset.test, predict(dataset.test)),
+        "test": scored(dataset.test, predict(dataset.x[dataset.test])),
     }
-    return Run(parts, time.perf_counter() - started, calibration.rows)
+    seconds = time.perf_counter() - started
+    return Run(
+        parts, seconds, calibration.rows, importance=_importance(task, dataset, lambda x: target.observed(predict(x)))
+    )

@@ -9,6 +9,7 @@ import pandas as pd
 from swarmfit.data.reader import Table
 from swarmfit.errors import InputError
 from swarmfit.study.check import Check
+from swarmfit.study.spec import DataSettings
 from swarmfit.words import count, listing
 
 
@@ -30,6 +31,10 @@ class Source:
         frame = pd.concat([table.frame, test.frame[table.frame.columns]], ignore_index=True)
         where = f"The test file's {count(len(test.frame), 'row')} are numbered from {len(table.frame) + 1:,}."
         return cls(name, frame, (*table.notes, where, *(f"Test file: {note}" for note in test.notes)), len(test.frame))
+
+    def checks_for(self, data: DataSettings) -> list[Check]:
+        """A column that has become a target needs no more said about it."""
+        return [check for check in self.checks.get(data.target, ()) if not set(check.columns) & set(data.other_targets)]
 
     @cached_property
     def digest(self) -> str:

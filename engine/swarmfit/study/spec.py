@@ -16,6 +16,7 @@ OUTER_FOLDS = 5
 
 class DataSettings(Settings):
     target: str
+    other_targets: tuple[str, ...] = ()
     inputs: tuple[str, ...]
     categories: tuple[str, ...] = ()  # columns whose numbers are only codes
     # What will be predicted: rows like these, later rows, or new groups.
@@ -31,11 +32,19 @@ class DataSettings(Settings):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.target in self.inputs:
-            raise InputError(f"{self.target!r} is the target, so it cannot also be an input.")
-        if len(set(self.inputs)) < len(self.inputs):
-            raise InputError("An input is named twice.")
+        if both := set(self.targets) & set(self.inputs):
+            raise InputError(f"{listing(both)} is a target, so it cannot also be an input.")
+        if len({*self.inputs, *self.targets}) < len(self.inputs) + len(self.targets):
+            raise InputError("A column is named twice.")
         return self
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return (self.target, *self.other_targets)
+
+    def for_target(self, name: str) -> Self:
+        """The same rows and split, with another of the targets in front."""
+        return self.changed(target=name, other_targets=sorted(set(self.targets) - {name}))
 
     @property
     def rows_of_history(self) -> int:

@@ -1,6 +1,6 @@
 """Check a table, and choose the settings that it starts with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -44,6 +44,17 @@ def suggest(source: Source, target: str | None = None, ask: Ask = lambda work: w
         checks, data = (*checks, order), data.changed(validation="time")
     source.checks[target] = checks
     return data
+
+
+def with_targets(
+    source: Source, data: DataSettings, others: Sequence[str], ask: Ask = lambda work: work()
+) -> DataSettings:
+    """Further targets leave the inputs, and so does whatever gives one of them away."""
+    off = set(others)
+    for name in others:
+        suggest(source, name, ask)
+        off |= {column for check in source.checks[name] if check.kind == "leak" for column in check.columns}
+    return data.changed(other_targets=others, inputs=[name for name in data.inputs if name not in off])
 
 
 def _order_check(source: Source, data: DataSettings, ask: Ask) -> Check | None:

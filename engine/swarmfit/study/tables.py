@@ -10,6 +10,7 @@ from swarmfit.analysis import metrics
 from swarmfit.analysis.bins import by_bin, cut
 from swarmfit.data.encoding import as_labels, as_numbers, kind_of
 from swarmfit.estimators.report import Report
+from swarmfit.models.kernels import KERNELS
 from swarmfit.study.results import Results
 from swarmfit.study.runs import Part, Predicted
 from swarmfit.words import figure
@@ -58,6 +59,26 @@ def cross_validation_table(repeated: pd.DataFrame) -> pd.DataFrame:
             )
         rows.append(row)
     return pd.DataFrame(rows)
+
+
+def target_table(results: Results) -> pd.DataFrame:
+    """Each target's tuned models side by side, on test rows or, for a small table, in repeated cross-validation."""
+    rows = []
+    for target, view in results.by_target.items():
+        row, repeated = {"Target": target}, view.cross_validation
+        for task, run in view.tuned:
+            own = None if repeated is None else repeated[repeated["model"] == task.label]
+            scores = run.parts["test"].scores if own is None or own.empty else own.mean(numeric_only=True)
+            single = " (one split)" * (own is not None and own.empty)
+            row[task.label] = f"RMSE {figure(scores['rmse'])}, R² {scores['r2']:z.2f}{single}"
+        rows.append(row | {"Best on validation": view.best()[0].label})
+    return pd.DataFrame(rows).fillna("")
+
+
+def race_table(report: Report) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"Kernel": KERNELS[name].label, "Validation RMSE": figure(rmse)} for name, rmse in report.race.items()
+    )
 
 
 def found_table(report: Report) -> pd.DataFrame:

@@ -20,6 +20,7 @@ from swarmfit.study.spec import OUTER_FOLDS, DataSettings, Study
 FUNCTION = "function"
 SMALL_TABLE = 150
 OUTER_REPEATS = 3
+JOINT = "joint"
 ABLATED = {"adaptive_step": "fixed step", "diversity_crossover": "plain crossover", "elite_perturbation": "no nudge"}
 
 
@@ -39,7 +40,7 @@ class Task:
     seed: int  # draws the folds
     search_seed: int = 0
     dimensions: int = 0  # of a test function
-    # One of many alike, of which each worker takes whole runs. Its fitted model is not kept.
+    # One of many alike, of which each worker takes whole runs.
     spread: bool = False
 
     @property
@@ -49,6 +50,11 @@ class Task:
     @property
     def is_outer_fold(self) -> bool:
         return isinstance(self.data.part, int)
+
+    @property
+    def is_for_use(self) -> bool:
+        """Its model is kept and explained. Those of a comparison or a cross-validation give only their scores."""
+        return not (self.is_outer_fold or self.settings.evaluations)
 
     def recipe(self, rows: int) -> Recipe | None:
         """None for a baseline that is no kernel model."""
@@ -74,6 +80,11 @@ class Task:
         if self.dimensions:
             return thinking
         rows = int(len(source.frame) * (1 - self.data.test_share))
+        if self.key.model == JOINT:  # its share of one fit to all the targets' rows
+            rows = min(rows * len(self.data.targets), 2000)
+            return fit_seconds(recipe_for(self.settings, rows), self.settings, rows, len(self.data.inputs)) / len(
+                self.data.targets
+            )
         recipe = self.recipe(rows)
         return (
             0.02
@@ -87,6 +98,23 @@ class Task:
 
 
 def plan(source: Source, study: Study, baselines: Iterable[str] = BASELINES) -> list[Task]:
+    if not study.data.other_targets:
+        return _plan_target(source, study, baselines)
+    tasks = []
+    for place, name in enumerate(study.data.targets):
+        # Limits and a warm start were given for the first target.
+        own = study.with_both_models(limits=(None, None), start={}) if place else study
+        own = own.changed(data=study.data.for_target(name))
+        tasks += [
+            task if task.is_baseline else replace(task, spread=True) for task in _plan_target(source, own, baselines)
+        ]
+        if study.gpr.joint and "gpr" in study.models:
+            settings = study.gpr.changed(limits=(None, None), start={})
+            tasks.append(Task(RunKey(name, JOINT), "Joint GPR", own.data, settings, study.seed, study.seed))
+    return tasks
+
+
+def _plan_target(source: Source, study: Study, baselines: Iterable[str]) -> list[Task]:
     """The quick baselines first and the slow ones last, so that a cancel leaves something to compare."""
     data, plain = study.data, PLAIN_GP.changed(scaling=study.gpr.scaling)
     names = [name for name in baselines if name != "last" or data.validation == "time"]

@@ -45,7 +45,7 @@ def model_of(results: Results, task: Task, run: Run) -> FittedModel:
 
 def refit_task(task: Task) -> Task:
     """The same model, tuned and fitted on every row."""
-    return replace(task, data=task.data.changed(part="all"))
+    return replace(task, data=task.data.changed(part="all"), spread=False)
 
 
 def warm(key: str, model: FittedModel) -> FittedModel:
