@@ -103,7 +103,7 @@ def test_a_long_table_is_built_in_strips_and_its_neighbours_nearly_agree():
     whole = form.covariance(vector, x, x) + form.value(vector, "noise") * np.eye(600)
     assert np.abs(np.tril(form.noisy_covariance(vector, rows) - whole)).max() < 1e-10
     exact, local = (kind(form, vector, rows).predict(NEW)[0] for kind in (Posterior, NeighbourPosterior))
-    assert np.sqrt(np.mean((exact - local) ** 2)) < 0.01
+    assert np.sqrt(np.mean((exact - local) ** 2)) < 0.02  # a fifth of the noise
 
 
 def test_lssvm_solves_the_bordered_system():

@@ -34,6 +34,7 @@ STALL = Stall(generations=4, gain=0.002)
 WIDENING = 3.0
 FURTHEST = (-5.0, 9.0)
 COLD_ROWS = 60
+SETTLES_SOON = 7
 FEW_PARAMETER_ROWS = 300
 
 
@@ -59,7 +60,11 @@ class PolishedLSSVM:
         return _two_parameters(form, np.zeros(len(form.slots)), problem)
 
     def tune(self, problem: Problem, workers: Workers, monitor: Monitor) -> Tuned:
-        shape, evaluations = self._choose_shape(problem, workers, monitor.stage("Choosing the kernel's shape", 0, 0.3))
+        shape, evaluations = self._resume(problem)
+        stall, polish = (STALL, self.polish) if shape is None else (STALL._replace(generations=2), self.polish // 2)
+        if shape is None:
+            shape, spent = self._choose_shape(problem, workers, monitor.stage("Choosing the kernel's shape", 0, 0.3))
+            evaluations += spent
         space = _two_parameters(shape.form, shape.vector, problem)
         start = _gam_and_sig2(shape.form, shape.vector)
         while (wider := _widened(space, start, problem)) is not None:
@@ -70,13 +75,15 @@ class PolishedLSSVM:
         if (earlier := earlier_point(space, problem.settings.start)) is not None:
             first[1] = earlier
         watch = monitor.stage("Searching", 0.3, 0.8, draws_curve=True)
-        search = opening = explore(problem, space, first, workers, watch, stall=STALL)
+        search = opening = explore(problem, space, first, workers, watch, stall=stall)
         while not monitor.cancelled() and (wider := _widened(space, search.best_point, problem)) is not None:
             space, evaluations = wider, evaluations + search.computed
             first = np.vstack([search.best_point, drawn_within(problem, space.lower, space.upper)[1:]])
-            search = explore(problem, space, first, workers, watch, stall=STALL)
+            search = explore(problem, space, first, workers, watch, stall=stall)
 
-        point, polished = self._polish(objective_of(problem, space), space, search, monitor.stage("Polishing", 0.8, 1))
+        point, polished = _polish(
+            objective_of(problem, space), space, search, polish, monitor.stage("Polishing", 0.8, 1)
+        )
         member = Member(space.form, space.vector(point))
         notes = [
             f"The best {new.name} lay at or beyond its usual bounds, so they were widened to "
@@ -92,6 +99,20 @@ class PolishedLSSVM:
         return Tuned(
             (member,), found, evaluations + search.computed + polished, search, space.dimensions, stages, notes
         )
+
+    def _resume(self, problem: Problem) -> tuple[Member | None, int]:
+        """An earlier fit's shape, if it soon settles on these rows; and the evaluations spent finding that out."""
+        start = problem.settings.start
+        for form in self.forms(problem) if start else ():
+            space = lssvm_space(form, problem)
+            same_form = {dimension.label for dimension in space.dimensions} | {"sig2"} == set(start)
+            if same_form and (point := earlier_point(space, start, within_bounds=False)) is not None:
+                refiner = Refiner(full_space(form, problem), problem.subset(self.shape_rows).rows)
+                state = refiner.advance(
+                    Descent(np.clip(space.vector(point), refiner.space.lower, refiner.space.upper)), SETTLES_SOON
+                )
+                return Member(form, state.point) if state.settled else None, state.evaluations
+        return None, 0
 
     def _choose_shape(self, problem: Problem, workers: Workers, monitor: Monitor) -> tuple[Member, int]:
         forms, evaluations = self.forms(problem), 0
@@ -114,28 +135,6 @@ class PolishedLSSVM:
                 break
         return min(shapes, key=lambda shape: shape[0])[1], evaluations
 
-    def _polish(self, objective: Objective, space: Space, search: Search, monitor: Monitor) -> tuple[Floats, int]:
-        memo = {search.best_point.tobytes(): search.best_fitness}
-
-        def remembered(point: Floats) -> float:
-            if point.tobytes() not in memo and not monitor.cancelled():
-                memo[point.tobytes()] = evaluate(objective, point)
-            return min(memo.get(point.tobytes(), np.inf), 1e300)
-
-        inwards = np.where(search.best_point < (space.lower + space.upper) / 2, 1.0, -1.0)
-        simplex = np.clip(
-            search.best_point + np.vstack([[0, 0], np.diag(inwards * [0.3, 0.1])]), space.lower, space.upper
-        )
-        options = {"initial_simplex": simplex, "maxfev": self.polish, "xatol": 0.02, "fatol": np.inf}
-        minimize(
-            remembered,
-            search.best_point,
-            method="Nelder-Mead",
-            bounds=list(zip(space.lower, space.upper, strict=True)),
-            options=options,
-        )  # type: ignore[call-overload]
-        return np.frombuffer(min(memo, key=memo.__getitem__)).copy(), len(memo) - 1
-
     def retune(self, tuned: Tuned, problem: Problem) -> Tuned:
         if len(problem.rows) < COLD_ROWS:
             return self.tune(problem.cold(), Workers(), Monitor())
@@ -153,6 +152,27 @@ class PolishedLSSVM:
         searched = min(settings.budget, 8 * settings.chosen("population")) + self.polish
         tune = 70 * slope_seconds(min(rows, self.shape_rows), 1) + searched * validation_seconds(rows)
         return tune, tune if rows < COLD_ROWS else (self.retune_steps + 1) * slope_seconds(int(0.8 * rows), 1)
+
+
+def _polish(objective: Objective, space: Space, search: Search, budget: int, monitor: Monitor) -> tuple[Floats, int]:
+    memo = {search.best_point.tobytes(): search.best_fitness}
+
+    def remembered(point: Floats) -> float:
+        if point.tobytes() not in memo and not monitor.cancelled():
+            memo[point.tobytes()] = evaluate(objective, point)
+        return min(memo.get(point.tobytes(), np.inf), 1e300)
+
+    inwards = np.where(search.best_point < (space.lower + space.upper) / 2, 1.0, -1.0)
+    simplex = np.clip(search.best_point + np.vstack([[0, 0], np.diag(inwards * [0.3, 0.1])]), space.lower, space.upper)
+    options = {"initial_simplex": simplex, "maxfev": budget, "xatol": 0.02, "fatol": np.inf}
+    minimize(
+        remembered,
+        search.best_point,
+        method="Nelder-Mead",
+        bounds=list(zip(space.lower, space.upper, strict=True)),
+        options=options,
+    )  # type: ignore[call-overload]
+    return np.frombuffer(min(memo, key=memo.__getitem__)).copy(), len(memo) - 1
 
 
 def _gam_and_sig2(form: Form, vector: Floats) -> Floats:

@@ -124,12 +124,12 @@ def lssvm_space(form: Form, problem: Problem) -> Space:
     return Space(form, tuple(dimensions), matrix, full.offset).bounded(problem.settings.bounds)
 
 
-def earlier_point(space: Space, start: Mapping[str, float]) -> Floats | None:
+def earlier_point(space: Space, start: Mapping[str, float], within_bounds: bool = True) -> Floats | None:
     """An earlier fit's hyperparameters as a point of this space; None unless it had every one of them."""
     if not all(dimension.label in start for dimension in space.dimensions):
         return None
     point = np.array([log_of(start[dimension.label], dimension) for dimension in space.dimensions])
-    return np.asarray(np.clip(point, space.lower, space.upper))
+    return np.asarray(np.clip(point, space.lower, space.upper)) if within_bounds else point
 
 
 def likely_box(space: Space) -> tuple[Floats, Floats]:

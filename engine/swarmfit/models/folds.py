@@ -9,6 +9,8 @@ from swarmfit.arrays import Floats, Folds
 from swarmfit.models.form import Form, Rows
 from swarmfit.models.solver import Posterior, Solution, cholesky
 
+BLOCK = 80
+
 
 class CrossValidation:
     """Rows and their folds, laid out once so that each candidate is quick to score."""
@@ -70,7 +72,7 @@ def _by_halves(matrix: Floats, sides: Floats, sums: Floats, sizes: Sequence[int]
         left = sides[kept] - cross @ blas.dtrsm(1.0, factor, whitened, lower=True, trans_a=1)
         totals = sums + whitened[:, -1] @ whitened
         if len(kept_sizes) > 1:
-            carried = blas.dtrsm(1.0, factor, cross, side=1, lower=True, trans_a=1)
+            carried = _divided(np.array(cross, order="F"), factor)
             complement = blas.dsyrk(-1.0, carried, 1.0, matrix[kept, kept], lower=True)
             residuals += _by_halves(complement, left, totals, kept_sizes)
         elif len(totals) == 1:
@@ -78,3 +80,14 @@ def _by_halves(matrix: Floats, sides: Floats, sums: Floats, sizes: Sequence[int]
         else:
             residuals.append(left[:, 0] - totals[0] / totals[1] * left[:, 1])
     return residuals
+
+
+def _divided(columns: Floats, factor: Floats) -> Floats:
+    """columns L^-T, in place. BLAS solves at half the speed that it multiplies, so most of this is products."""
+    if len(factor) <= BLOCK:
+        return blas.dtrsm(1.0, factor, columns, side=1, lower=True, trans_a=1, overwrite_b=True)
+    half = len(factor) // 2 // 16 * 16
+    _divided(columns[:, :half], factor[:half, :half])
+    blas.dgemm(-1.0, columns[:, :half], factor[half:, :half], 1.0, columns[:, half:], trans_b=1, overwrite_c=True)
+    _divided(columns[:, half:], factor[half:, half:])
+    return columns

@@ -181,7 +181,7 @@ class Form:
         if len(rows) <= WHOLE_ROWS:
             matrix = self.covariance(vector, rows.x, rows.x)
         else:  # in strips, so that a long table needs no second matrix
-            matrix = np.zeros((len(rows), len(rows)), order="F")
+            matrix = np.empty((len(rows), len(rows)), order="F")
             for start in range(0, len(rows), STRIP):
                 matrix[start:, start : start + STRIP] = self.covariance(
                     vector, rows.x[start:], rows.x[start : start + STRIP]
