@@ -44,6 +44,9 @@ def against_target(column: pd.Series, target: pd.Series) -> go.Figure:
 
 
 def _small(figure: go.Figure, column: pd.Series, y: str) -> go.Figure:
-    figure = styled(figure, height=230, margin_t=10, showlegend=False)
-    figure.update_xaxes(title_text=text(column.name, 36), type="category" if kind_of(column) == "category" else None)
-    return figure.update_yaxes(title_text=text(y, 22))
+    figure = styled(figure, height=230)
+    layout = figure.layout
+    layout.margin.t, layout.xaxis.title.text, layout.yaxis.title.text = 10, text(column.name, 36), text(y, 22)
+    if kind_of(column) == "category":
+        layout.xaxis.type = "category"
+    return figure

@@ -49,7 +49,7 @@ def response(
         zone = {"xref": "paper", "x0": 0, "x1": 1, "y0": requirement.value, "y1": edge, "layer": "below"}
         shapes.append(zone | {"type": "rect", "fillcolor": faded(GREEN, 0.16), "line": {"width": 0}})
     layout = {
-        "template": "none",
+        "template": {},
         "height": 180,
         "showlegend": False,
         "margin": {"l": 5, "r": 5, "t": 5, "b": 5},
@@ -57,7 +57,7 @@ def response(
         "yaxis": {"automargin": True, "zeroline": False, "range": span},
         "shapes": shapes,
     }
-    return go.Figure([*traces, here], layout)
+    return go.Figure([*traces, here], layout, _validate=False)
 
 
 def contour_map(

@@ -79,16 +79,20 @@ def styled(
     figure: go.Figure, x: str | None = None, y: str | None = None, height: int = 380, **layout: Any
 ) -> go.Figure:
     """Axis titles are plain text."""
-    figure.update_layout(
-        height=height,
-        margin={"l": 10, "r": 10, "t": 30, "b": 10},
-        legend={"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+    x_axis, y_axis = (
+        {"automargin": True, "zeroline": False, "title": {"text": title and text(title, most)}}
+        for title, most in ((x, 60), (y, 48))
     )
-    figure.update_xaxes(automargin=True, zeroline=False, title_text=x and text(x))
-    figure.update_yaxes(automargin=True, zeroline=False, title_text=y and text(y, 48))
-    return figure.update_layout(**layout)
+    legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}
+    figure.layout = {
+        "template": {},
+        "height": height,
+        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "legend": legend,
+    } | {"xaxis": x_axis, "yaxis": y_axis, "shapes": figure.layout.shapes}
+    return figure.update_layout(**layout) if layout else figure
 
 
 def canvas(*traces: Any) -> go.Figure:
     """With no template of its own, a figure takes the page's theme, and is several times quicker to build."""
-    return go.Figure(list(traces), layout={"template": "none"})
+    return go.Figure(list(traces), layout={"template": {}})

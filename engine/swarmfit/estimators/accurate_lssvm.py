@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import minimize
 
 from swarmfit.arrays import Floats
 from swarmfit.estimators.exploring import drawn_within, explore, objective_of
@@ -155,6 +154,8 @@ class PolishedLSSVM:
 
 
 def _polish(objective: Objective, space: Space, search: Search, budget: int, monitor: Monitor) -> tuple[Floats, int]:
+    from scipy.optimize import minimize  # slow to import, and the server and most workers never polish
+
     memo = {search.best_point.tobytes(): search.best_fitness}
 
     def remembered(point: Floats) -> float:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from itertools import takewhile
 from typing import Literal, TypeVar, cast
 
@@ -218,6 +219,7 @@ def _answer(work: Callable[[], Result], send: Send, cancelled: Callable[[], bool
 
 
 def _warm_up(cores: int, send: Send, cancelled: Callable[[], bool]) -> None:
+    import_module("sklearn.ensemble")
     with Workers(cores) as workers:
         # Any small function of the fitting module would do: it makes the workers import the numerics.
         workers.map(partial(fit_seconds, Classic(), PLAIN_GP, inputs=1), [1] * cores, seconds_each=1.0)
