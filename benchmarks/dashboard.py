@@ -144,8 +144,11 @@ async def one_visitor(browser: Browser, address: str, number: int, round_: int, 
     else:
         await page.locator(".st-key-gpr_preset").get_by_text("Classic").click()
         await expect(page.get_by_text("3,030 candidates")).to_be_visible()
+        await page.locator(".st-key-study_seed input").fill(str(10 * round_ + number + 1))  # or the cache would answer
+        await page.keyboard.press("Enter")
+        await page.wait_for_timeout(1500)
     await page.locator(".st-key-run button").first.click()
-    await sees(page, "Tuning on")
+    await page.wait_for_url("**/run*")
     waits.append(await seconds(opens(page, "Search space"), sees(page, "will take")))
     await opens(page, "Run")
     if number % 2:
@@ -154,7 +157,7 @@ async def one_visitor(browser: Browser, address: str, number: int, round_: int, 
         await page.wait_for_url("**/run?visit=*")
         await page.reload()
         with contextlib.suppress(Exception):  # it may have finished already
-            await page.locator(".st-key-cancel button").click(timeout=20_000)
+            await page.locator(".st-key-cancel button").click(timeout=8000)
         await expect(
             page.get_by_text("Cancelled.", exact=True).or_(page.get_by_text("typically")).first
         ).to_be_visible()
@@ -184,7 +187,7 @@ async def visitors(browser: Browser) -> None:
 
 async def main() -> None:
     parts = {part.__name__: part for part in (response, cloud, visitors)}
-    expect.set_options(timeout=90_000)
+    expect.set_options(timeout=60_000)
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]

@@ -1,6 +1,6 @@
 """Default PSO-GPR on long tables, beside CatBoost and a Nystroem ridge; and how its cost grows.
 
-Usage: large_tables.py [SET[:SPLITS] | growth] ...
+Usage: large_tables.py [SET[:SPLITS] | growth | 1GB] ...
 Time covers fitting and predicting the test rows. Memory is the peak over this process and its workers.
 """
 
@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Callable
 from typing import Any
+from unittest import mock
 
 import numpy as np
 import psutil
@@ -22,6 +23,7 @@ from sklearn.preprocessing import StandardScaler
 
 from swarmfit import BSALSSVM, PSOGPR
 from swarmfit.analysis.metrics import covered
+from swarmfit.estimators import large
 
 
 def watched(work: Callable[[], Any]) -> tuple[Any, float, float]:
@@ -81,6 +83,18 @@ def main(jobs: list[str]) -> None:
                 ]
             )
             continue
+        if name == "1GB":  # the choice of solver is told that this is all there is
+            with mock.patch.object(large, "memory_at_hand", return_value=1e9 - psutil.Process().memory_info().rss):
+                firsts = {
+                    each: next(splits(table(each).to_numpy(), 1)) for each in ("power_plant", "kin8nm", "protein")
+                }
+                show(
+                    [
+                        {"Set": each} | dict(zip(headings, ours(PSOGPR, split), strict=True))
+                        for each, split in firsts.items()
+                    ]
+                )
+            continue
         parts = list(splits(table(name).to_numpy(), int(count or 1)))
         rows = []
         for kind, some in ((PSOGPR, parts), (BSALSSVM, parts[:1])):
@@ -95,4 +109,4 @@ def main(jobs: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["power_plant:5", "kin8nm:5", "protein:1", "growth"])
+    main(sys.argv[1:] or ["power_plant:5", "kin8nm:5", "protein:1", "growth", "1GB"])

@@ -18,8 +18,7 @@ from swarmfit.study.runs import Predicted, Run
 from swarmfit.study.tasks import Task
 from swarmfit.words import count
 
-CURVE_POINTS = 25
-MAP_POINTS = 24
+CURVE_POINTS = 21
 
 # In the process that answers for the server, the last few models keep their factorisations.
 _warm: LRUCache[str, FittedModel] = LRUCache(3)
