@@ -57,7 +57,8 @@ def catboost(x: Floats, y: Floats, new: Floats) -> Answer:
 
 def grid(x: Floats, y: Floats, new: Floats) -> Answer:
     """150 points over LS-SVM's usual range, with gam taken further since real optima often lie beyond it."""
-    scaler, points = StandardScaler().fit(x), {"alpha": np.logspace(-6, 2, 15), "gamma": 0.5 / np.logspace(-2, 3, 10)}
+    scaler = StandardScaler().fit(x)
+    points = {"alpha": np.logspace(-6, 2, 15), "gamma": 0.5 / np.logspace(-2, 3, 10)}
     folds = KFold(5, shuffle=True, random_state=0)
     search = GridSearchCV(KernelRidge(kernel="rbf"), points, cv=folds, scoring="neg_root_mean_squared_error", n_jobs=-1)
     return search.fit(scaler.transform(x), y - y.mean()).predict(scaler.transform(new)) + y.mean(), []

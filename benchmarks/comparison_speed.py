@@ -37,11 +37,13 @@ def mealpy_seconds_each(source: Source, study: Study) -> float:
 
 
 def main() -> None:
-    concrete, reference = Source("concrete", table("concrete")), Source("reference", reference_problem())
+    concrete = Source("concrete", table("concrete"))
+    reference = Source("reference", reference_problem())
     default = Study(data=suggest(concrete))
     part = default.with_comparison(optimizers=["pso", "ga"], repeats=4)
     usual = Study(data=suggest(reference)).with_comparison(**EXPERIMENTS["usual"])
-    ours, theirs = seconds(reference, usual, 2), mealpy_seconds_each(reference, usual) * 50 * usual.comparison.budget
+    ours = seconds(reference, usual, 2)
+    theirs = mealpy_seconds_each(reference, usual) * 50 * usual.comparison.budget
     show(
         [
             {"Measure": "Default comparison on concrete, s", "Value": seconds(concrete, default, 2)},

@@ -88,7 +88,8 @@ async def milliseconds(page: Page, action: Awaitable[object]) -> float:
 
 
 async def response(browser: Browser) -> None:
-    page, started = await browser.new_page(viewport={"width": 1440, "height": 1000}), time.perf_counter()
+    page = await browser.new_page(viewport={"width": 1440, "height": 1000})
+    started = time.perf_counter()
     with server() as (address, _):
         await seconds(page.goto(address), sees(page, "Predict"))
         rows = {"First page, from starting the server, s": time.perf_counter() - started}
@@ -129,7 +130,8 @@ async def cloud(browser: Browser) -> None:
 
 async def one_visitor(browser: Browser, address: str, number: int, round_: int, waits: list[float]) -> None:
     """Odd visitors upload a table of their own. Even ones run an example, refresh, and cancel."""
-    page, name = await browser.new_page(viewport={"width": 1100, "height": 500}), f"target{round_}of{number}"
+    page = await browser.new_page(viewport={"width": 1100, "height": 500})
+    name = f"target{round_}of{number}"
     await page.goto(f"{address}/search_space?example=reference")
     await sees(page, "will take")
     if number % 2:

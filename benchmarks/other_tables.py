@@ -34,11 +34,9 @@ def real(*columns: Floats) -> list[Split]:
 
 
 def tables() -> dict[str, list[Split]]:
-    slump, cancer, exercise = (
-        table("concrete_slump").to_numpy(),
-        datasets.load_breast_cancer().data,
-        datasets.load_linnerud(),
-    )
+    slump = table("concrete_slump").to_numpy()
+    cancer = datasets.load_breast_cancer().data
+    exercise = datasets.load_linnerud()
     return {
         "diabetes": real(*datasets.load_diabetes(return_X_y=True)),
         "linnerud, weight": real(exercise.data, exercise.target[:, 0]),

@@ -15,7 +15,8 @@ MEASURES = {"rmse": "RMSE", "mae": "MAE", "bias": "Bias", "coverage": "Coverage"
 
 visitor = enter()
 results = need_results(visitor, "where predictions can be trusted")
-target, runs = results.study.data.target, {task.label: (task, run) for task, run in results.finished}
+target = results.study.data.target
+runs = {task.label: (task, run) for task, run in results.finished}
 top = st.container()
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):

@@ -25,8 +25,8 @@ def attempt(action: Callable[..., object], *arguments: Any) -> None:
 def control(
     widget: Callable[..., Any], label: str, key: str, value: Any, change: Callable[[Any], object], **options: Any
 ) -> None:
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    # On every run: a browser that missed the value once would show the widget's default, and send that back.
+    st.session_state[key] = value
     widget(label, key=key, on_change=lambda: attempt(change, st.session_state[key]), **options)
 
 
@@ -71,3 +71,8 @@ class Fields:
             names,
             **options,
         )
+
+
+def data_fields(visitor: Visitor) -> Fields:
+    """Each table has its own widgets, so a click while a new one loads cannot send back the old one's choices."""
+    return Fields(visitor, f"data_{visitor.source.digest[:8]}", visitor.study.data, Study.with_data)

@@ -4,10 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from swarmfit.study.spec import Study
 from swarmfit.words import joined
 from ui import show
-from ui.controls import Fields, attempt
+from ui.controls import attempt, data_fields
 from ui.text import plain
 from ui.visitor import Visitor
 
@@ -16,7 +15,7 @@ MOST_CARDS = 6
 
 def show_checks(visitor: Visitor, other_notes: list[str]) -> None:
     data, upload = visitor.study.data, visitor.upload
-    fields = Fields(visitor, "data", data, Study.with_data)
+    fields = data_fields(visitor)
     if upload and upload.table and (codes := upload.table.missing_codes):
         with _card(
             "missing_codes", f"The table holds {joined(codes)}, which often stands for a missing value.", heeded=False

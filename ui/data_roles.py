@@ -8,18 +8,18 @@ from swarmfit.data.encoding import kind_of
 from swarmfit.data.reader import FILE_TYPES
 from swarmfit.study.column_checks import number_columns
 from swarmfit.study.spec import Study
-from ui.controls import Fields, attempt, control
+from ui.controls import Fields, attempt, control, data_fields
 from ui.visitor import Visitor
 
 
 def pick_columns(visitor: Visitor) -> None:
     data = visitor.study.data
-    fields = Fields(visitor, "data", data, Study.with_data)
+    fields = data_fields(visitor)
 
     control(
         st.selectbox,
         "Target",
-        "target",
+        f"{fields.prefix}_target",
         data.target,
         visitor.retarget,
         options=number_columns(visitor.source.frame),
@@ -29,7 +29,7 @@ def pick_columns(visitor: Visitor) -> None:
     control(
         st.multiselect,
         "More targets",
-        "other_targets",
+        f"{fields.prefix}_other_targets",
         list(data.other_targets),
         visitor.add_targets,
         options=numbers,
@@ -44,7 +44,7 @@ def pick_columns(visitor: Visitor) -> None:
 
 def pick_validation(visitor: Visitor) -> None:
     data, frame = visitor.study.data, visitor.source.frame
-    fields = Fields(visitor, "data", data, Study.with_data)
+    fields = data_fields(visitor)
     questions = {"random": "Rows like these", "time": "Later rows", "groups": "New groups"}
     help = "The answer decides the test rows, the folds that tune, and the rows that set the width of intervals."
     fields.choice("What will you predict?", "validation", questions, help=help)
@@ -95,7 +95,7 @@ def pick_test_file(visitor: Visitor) -> None:
 
 
 def pick_split(visitor: Visitor) -> None:
-    fields = Fields(visitor, "data", visitor.study.data, Study.with_data)
+    fields = data_fields(visitor)
     fields.control(
         st.slider,
         "Share of rows kept for testing",

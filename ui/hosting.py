@@ -5,7 +5,8 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from swarmfit.study.jobs import Limits, Runner
+from swarmfit.study.jobs import Runner
+from swarmfit.study.limits import Limits
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 

@@ -1,5 +1,6 @@
 """The parts of the Predict screen. A process beside the server does the arithmetic."""
 
+import hashlib
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -28,6 +29,7 @@ from ui.visitor import Visitor
 
 MOST_CURVES = 12
 SHOWN_ROWS = 5000
+PIECE = 1500
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,14 @@ class Bench:
         return runner().ask(partial(using.predict_warm, self.key, self.model, x))
 
     def answers(self, x: Floats) -> pd.DataFrame:
-        return runner().ask(partial(using.answer_warm, self.key, self.model, x, self.level, self.requirement))
+        """In pieces, so that other visitors' questions get in between; and only once for the same rows."""
+        question = self.key, self.level, self.requirement, hashlib.sha256(x.tobytes()).digest()
+        if st.session_state.get("question") != question:
+            answer = partial(using.answer_warm, self.key, self.model, level=self.level, requirement=self.requirement)
+            with st.spinner("Predicting…"):
+                pieces = [runner().ask(partial(answer, x[start : start + PIECE])) for start in range(0, len(x), PIECE)]
+            st.session_state.update(question=question, answers=pd.concat(pieces, ignore_index=True))
+        return pd.DataFrame(st.session_state["answers"])
 
 
 def _dial_key(bench: Bench, place: int) -> str:

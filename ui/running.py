@@ -28,10 +28,8 @@ REDRAW_SECONDS = 4
 
 
 def estimate(visitor: Visitor, tasks: list[Task] | None = None) -> str:
-    return (
-        "about "
-        f"{duration(estimate_seconds(visitor.source, tasks or plan(visitor.source, visitor.study), runner().cores))}"
-    )
+    seconds = estimate_seconds(visitor.source, tasks or plan(visitor.source, visitor.study), runner().cores)
+    return f"about {duration(seconds)}"
 
 
 def run_button(visitor: Visitor, label: str | None = None, primary: bool = True) -> None:
@@ -143,7 +141,8 @@ def watch(job: Job, curves: bool = False, runs_shown: int | None = None) -> None
             show.heading(task.label)
             if curve := job.curves.get(task.key):
                 spent, best = zip(*curve, strict=True)
-                fitness, colour = (FITNESSES[task.settings.chosen("fitness")].label, MODEL_COLOURS[task.key.model])
+                fitness = FITNESSES[task.settings.chosen("fitness")].label
+                colour = MODEL_COLOURS[task.key.model]
                 figure = tuning.convergence(spent, best, fitness, colour, task.settings.budget)
                 show.chart(figure, f"live_{task.key.model}", f"Best fitness of {task.label} so far", toolbar=False)
             else:

@@ -85,10 +85,8 @@ class Visitor:
     def copy(self) -> "Visitor":
         """From here on, nothing that either does reaches the other."""
         other = copy.copy(self)
-        other.token, other.slots = (
-            secrets.token_urlsafe(16),
-            {kind: copy.copy(slot) for kind, slot in self.slots.items()},
-        )
+        other.token = secrets.token_urlsafe(16)
+        other.slots = {kind: copy.copy(slot) for kind, slot in self.slots.items()}
         return other
 
     @property
@@ -204,7 +202,8 @@ class Visitor:
         same = list(source.frame.columns) == list(self.source.frame.columns) and target in number_columns(source.frame)
         suggested = self._suggest(source, target if same else None)
         if not same:
-            self.study, self.new_rows = self.study.changed(data=suggested).with_both_models(**OF_ONE_TARGET), None
+            self.study = self.study.changed(data=suggested).with_both_models(**OF_ONE_TARGET)
+            self.new_rows = None
         elif suggested != self._suggest(self.source, target):
             self.study = self.study.changed(data=suggested)
         self.source, self._origin, self.example = source, origin, origin.example

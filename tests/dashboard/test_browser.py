@@ -81,6 +81,22 @@ def test_cancel_keeps_the_best_so_far(page, server):
     expect(finding(page)).to_contain_text("PSO-GPR is typically within")
 
 
+def test_a_bound_is_typed_in_real_values_and_shown_in_log10_too(page, server):
+    page.goto(f"{server[0]}/search_space?example=reference")
+    editor = page.locator(".st-key-settings_lssvm [data-testid=stDataFrame]")
+    editor.locator(".dvn-scroller").click(position={"x": 60, "y": 48})
+    for _ in range(2):
+        page.wait_for_timeout(300)
+        page.keyboard.press("ArrowRight")
+    expect(editor.get_by_test_id("glide-cell-2-0")).to_have_attribute("aria-selected", "true")
+    page.keyboard.press("Enter")
+    page.locator("#portal input").fill("100000")
+    page.wait_for_timeout(300)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Back to the preset")).to_be_visible()
+    expect(editor.get_by_test_id("glide-cell-4-0")).to_have_text("5")
+
+
 def test_column_names_stay_text(page, server):
     names = ["<b>x</b>", "$x$ %{y}", "=1+1 :red[a] :smile: www.example.test", "![i](/leak.png) (<i>u</i>)"]
     table = reference_problem(80).set_axis(names, axis=1)

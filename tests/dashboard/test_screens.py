@@ -11,6 +11,7 @@ from swarmfit.data.examples import reference_problem
 from swarmfit.report.html import to_html
 from swarmfit.study.settings_file import SettingsFile
 from swarmfit.study.study_file import pack_study, unpack_study
+from ui.controls import data_fields
 from ui.navigation import SCREENS
 
 APP = Path(__file__).resolve().parents[2] / "app.py"
@@ -28,6 +29,9 @@ class Visit:
     @property
     def finding(self):
         return self.app.header[0].value.replace("\\", "").replace("\u2060", "")
+
+    def key(self, field):
+        return f"{data_fields(self.visitor).prefix}_{field}"
 
     def go(self, screen):
         self.app.switch_page(f"pages/{screen}.py").run()
@@ -84,7 +88,7 @@ def test_a_bad_file_loses_nothing_and_a_change_marks_results_out_of_date(visit):
     assert not visit.go("compare").warning
     assert visit.finding == headline
 
-    visit.go("data").slider(key="data_test_share").set_value(0.3).run()
+    visit.go("data").slider(key=visit.key("test_share")).set_value(0.3).run()
     for screen in ("run", "compare", "uncertainty"):
         assert "Out of date" in visit.go(screen).warning[0].value
 
@@ -217,7 +221,7 @@ def test_a_shared_server_refuses_long_work_and_large_files(visit, monkeypatch):
 def test_several_targets_a_joint_model_a_race_and_a_front_show_on_every_screen(visit):
     table = reference_problem(160)
     visit.upload(table.assign(z=(table["x1"] * table["y"]).mask(table.index % 20 == 0)))
-    visit.app.multiselect(key="other_targets").select("y").run()
+    visit.app.multiselect(key=visit.key("other_targets")).select("y").run()
     visit.go("search_space").toggle(key="gpr_joint").set_value(True).run()
     visit.app.selectbox(key="lssvm_select_inputs").select("Trade error against number").run()
     visit.app.selectbox(key="gpr_kernel").select("Race: try each, keep the best").run()

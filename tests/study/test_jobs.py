@@ -5,7 +5,8 @@ import pytest
 
 from swarmfit.data.examples import reference_problem
 from swarmfit.errors import InputError
-from swarmfit.study.jobs import LONGEST_QUEUE, Limits, Runner
+from swarmfit.study.jobs import LONGEST_QUEUE, Runner
+from swarmfit.study.limits import Limits
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.study.suggest import suggest
@@ -101,3 +102,12 @@ def test_jobs_queue_in_turn_and_an_abandoned_one_ends(runner):
     first.limits = Limits(seconds=0.1)
     wait_for(lambda: not first.active)
     assert "this server's limit" in first.error
+
+
+def test_a_process_that_dies_while_idle_costs_the_next_job_nothing(runner):
+    job = runner.submit(SOURCE, study := QUICK.changed(seed=2), plan(SOURCE, study))
+    wait_for(lambda: job._child)
+    child = job._child
+    wait_for(lambda: not job.active)
+    child.kill()
+    assert finish(runner, QUICK.changed(seed=3)).state == "done"

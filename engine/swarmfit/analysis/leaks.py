@@ -22,7 +22,8 @@ def exact_parts(x: Floats, y: Floats) -> tuple[Indices, Floats]:
         if sizes[chosen[-1]] <= floor[chosen[-1]]:
             break
         direction = unused[:, chosen[-1]] / np.sqrt(sizes[chosen[-1]])
-        left, unused = left - direction * (direction @ left), unused - np.outer(direction, direction @ unused)
+        left = left - direction * (direction @ left)
+        unused = unused - np.outer(direction, direction @ unused)
         if left.std() < EXACT * y.std():
             units = x[:, sorted(chosen)].std(axis=0)
             effects = np.linalg.lstsq(x[:, sorted(chosen)] / units, y)[0]

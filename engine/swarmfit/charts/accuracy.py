@@ -105,7 +105,8 @@ def by_bin(models: Sequence[Shown], tables: Sequence[pd.DataFrame], measure: str
         )
         figure.add_trace(bars.update(marker_color=model.colour, hovertemplate="%{x}: %{y:.3g} on %{customdata} rows"))
         if measure == "coverage":
-            above, below = bins["coverage_high"] - bins["coverage"], bins["coverage"] - bins["coverage_low"]
+            above = bins["coverage_high"] - bins["coverage"]
+            below = bins["coverage"] - bins["coverage_low"]
             figure.data[-1].error_y = {
                 "array": np.asarray(above),
                 "arrayminus": np.asarray(below),

@@ -46,7 +46,9 @@ def against_target(column: pd.Series, target: pd.Series) -> go.Figure:
 def _small(figure: go.Figure, column: pd.Series, y: str) -> go.Figure:
     figure = styled(figure, height=230)
     layout = figure.layout
-    layout.margin.t, layout.xaxis.title.text, layout.yaxis.title.text = 10, text(column.name, 36), text(y, 22)
+    layout.margin.t = 10
+    layout.xaxis.title.text = text(column.name, 36)
+    layout.yaxis.title.text = text(y, 22)
     if kind_of(column) == "category":
         layout.xaxis.type = "category"
     return figure

@@ -33,12 +33,11 @@ def ordered_intervals(model: Shown, level: float, target: str, clock: pd.Series 
     predicted = model.predicted
     places = predicted.distribution.mean if clock is None else clock.to_numpy()[predicted.rows]
     order = np.argsort(places, kind="stable")[thinned(len(predicted.rows), 1000)]
-    mean, actual, intervals = (
-        predicted.distribution.mean[order],
-        predicted.actual[order],
-        predicted.distribution.take(order).interval(level),
-    )
-    rank, held = np.arange(1.0, len(order) + 1) if clock is None else places[order], covered(actual, intervals)
+    mean = predicted.distribution.mean[order]
+    actual = predicted.actual[order]
+    intervals = predicted.distribution.take(order).interval(level)
+    rank = np.arange(1.0, len(order) + 1) if clock is None else places[order]
+    held = covered(actual, intervals)
     figure = canvas(
         band(rank, intervals[:, 0], intervals[:, 1], model.colour, f"{100 * level:g}% interval", 0.25),
         go.Scatter(

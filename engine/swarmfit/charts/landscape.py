@@ -27,14 +27,14 @@ def landscape(contest: Contest, name: str, repeat: int) -> go.Figure:
 
     (task, run), (first, second) = contest.entries[name][repeat], contest.dimensions
     searches = [other.search for _, other in contest.same_problem(task)]
-    points, fitness = np.vstack([each.points for each in searches]), np.concatenate([each.fitness for each in searches])
-    lower, width = (
-        np.array([first.low, second.low]),
-        np.maximum([first.high - first.low, second.high - second.low], 1e-9),
-    )
+    points = np.vstack([each.points for each in searches])
+    fitness = np.concatenate([each.fitness for each in searches])
+    lower = np.array([first.low, second.low])
+    width = np.maximum([first.high - first.low, second.high - second.low], 1e-9)
     # One point for each small cell: a crowd at the optimum adds nothing, and makes this slow.
     _, kept = np.unique(np.round((points - lower) / width * 2 * CELLS) @ [1, 1000], return_index=True)
-    known, values = (points[kept] - lower) / width, np.minimum(fitness[kept], fitness[np.isfinite(fitness)].max())
+    known = (points[kept] - lower) / width
+    values = np.minimum(fitness[kept], fitness[np.isfinite(fitness)].max())
     unit = np.linspace(0, 1, CELLS)
     mesh = tuple(np.meshgrid(unit, unit))
     surface = griddata(known, values, mesh, method="nearest")

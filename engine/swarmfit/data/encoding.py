@@ -128,7 +128,7 @@ class Encoding:
                 what = "a category that is unseen or rare in the training rows" if category else f"not a {column.kind}"
                 values_held = f"{listing(as_labels(values[unusable]).unique())} in {count(unusable.sum(), 'row')}"
                 notes.append(
-                    f"{column.name!r} holds {values_held}, first in row {unusable.argmax() + 1}. "
-                    f"That is {what}, so it is treated as {filling}."
+                    f"{column.name!r} holds {values_held}, first in row {unusable.argmax() + 1}. That is {what}, so "
+                    f"it is treated as {filling}."
                 )
         return notes

@@ -117,7 +117,10 @@ class RefinedGPR:
     def _race(
         self, problem: Problem, form: Form, starts: list[Floats], workers: Workers, monitor: Monitor
     ) -> tuple[list[Candidate], int]:
-        space, states, evaluations, rows = (full_space(form, problem), [Descent(start) for start in starts], 0, 0)
+        space = full_space(form, problem)
+        states = [Descent(start) for start in starts]
+        evaluations = 0
+        rows = 0
         for number, (keep, steps, most_rows) in enumerate(self.rounds):
             refiner = Refiner(space, problem.subset(most_rows).rows)
             states = states[: 1 if monitor.cancelled() else keep]
@@ -150,10 +153,8 @@ class RefinedGPR:
         tune = settings.budget * kernels * validation_seconds(min(rows, self.swarm_rows))
         for starts, steps, most_rows in self.rounds:
             tune += starts * min(steps, 12) * slope_seconds(min(rows, most_rows), kernels)
-        members = self.rounds[-1].starts
-        return tune, tune if rows < COLD_ROWS else members * (self.retune_steps + 1) * slope_seconds(
-            int(0.8 * rows), kernels
-        )
+        warm = self.rounds[-1].starts * (self.retune_steps + 1) * slope_seconds(int(0.8 * rows), kernels)
+        return tune, tune if 0.8 * rows < COLD_ROWS else warm
 
 
 def _resume(forms: list[Form], problem: Problem) -> tuple[list[Candidate], int, bool]:

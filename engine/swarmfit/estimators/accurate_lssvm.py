@@ -85,8 +85,8 @@ class PolishedLSSVM:
         )
         member = Member(space.form, space.vector(point))
         notes = [
-            f"The best {new.name} lay at or beyond its usual bounds, so they were widened to "
-            f"{new.real(new.low):g} to {new.real(new.high):g}."
+            f"The best {new.name} lay at or beyond its usual bounds, so they were widened to {new.real(new.low):g} to "
+            f"{new.real(new.high):g}."
             for old, new in zip(self.space(problem).dimensions, space.dimensions, strict=True)
             if old != new
         ]

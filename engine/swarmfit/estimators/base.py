@@ -110,7 +110,8 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def adopt(self, models: tuple[FittedModel, ...], named: bool) -> Self:
         """Become the face of models that are already fitted."""
         self.models_ = models
-        self.n_features_in_, self.n_evaluations_ = len(models[0].inputs), sum(model.evaluations for model in models)
+        self.n_features_in_ = len(models[0].inputs)
+        self.n_evaluations_ = sum(model.evaluations for model in models)
         self.hyperparameters_ = (
             models[0].hyperparameters if len(models) == 1 else [model.hyperparameters for model in models]
         )
@@ -145,7 +146,8 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def permutation_importance(self, X: Table, y: ArrayLike) -> pd.DataFrame:
         """The RMSE that shuffling each input adds on these rows, which should be held-out ones. One column a target."""
         check_is_fitted(self)
-        frame, columns = self._named(X), np.asarray(y, dtype=float).reshape(len(np.asarray(y)), -1).T
+        frame = self._named(X)
+        columns = np.asarray(y, dtype=float).reshape(len(np.asarray(y)), -1).T
         return pd.DataFrame(
             {
                 model.target: permutation_importance(

@@ -44,7 +44,8 @@ class Calibration:
         """
         spread = np.maximum(spread, FINEST)
         sizes = np.maximum(np.abs(actual - centre), FINEST) / spread
-        centres, log_spreads = (np.quantile(centre, np.linspace(0, 1, 11)), np.quantile(np.log(spread), [0, 0.5, 1]))
+        centres = np.quantile(centre, np.linspace(0, 1, 11))
+        log_spreads = np.quantile(np.log(spread), [0, 0.5, 1])
         features = _features(centre, spread, centres, log_spreads)
         coefficients, held_out_stretch = _fit_stretch(features * [1, *[not even] * (len(PRIOR) - 1)], sizes)
         return cls(centres, log_spreads, coefficients, _shape(sizes / held_out_stretch), len(sizes))

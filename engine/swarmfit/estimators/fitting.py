@@ -94,7 +94,8 @@ def pose(training: Training, settings: ModelSettings, search_seed: int = 0) -> t
         raise InputError(f"A model needs at least {FEWEST_ROWS} training rows, and there are {len(y):,}.")
     if (floor is not None and y.min() < floor) or (ceiling is not None and y.max() > ceiling):
         raise InputError(f"The target runs from {y.min():g} to {y.max():g}, which breaks the limits stated for it.")
-    scaling, of_target = Scaling.fit(training.x, settings.scaling), Scaling.fit(y[:, None], settings.scaling)
+    scaling = Scaling.fit(training.x, settings.scaling)
+    of_target = Scaling.fit(y[:, None], settings.scaling)
     centre, unit = float(of_target.centre[0]), float(of_target.unit[0])
     if np.isinf(unit):
         centre, unit = float(y[0]), abs(float(y[0])) or 1.0
@@ -136,11 +137,9 @@ def fit(
         selection = select_inputs(
             problem.take(among), training.owners or training.names, workers, monitor.stage("Choosing inputs", 0, 0.4)
         )
-        columns, problem, monitor = (
-            selection.columns,
-            narrowed(problem, selection.columns),
-            monitor.stage("Tuning", 0.4, 1),
-        )
+        columns = selection.columns
+        problem = narrowed(problem, selection.columns)
+        monitor = monitor.stage("Tuning", 0.4, 1)
     tuning = problem.take(among) if solver == "exact" else large.sample(problem, among)
     share = (
         0.98 * recipe.seconds(settings, *tuning.rows.x.shape)[0] / fit_seconds(recipe, settings, *problem.rows.x.shape)
@@ -151,7 +150,8 @@ def fit(
     target = replace(target, transform=tuned.members[0].form.transform, power=float(tuned.members[0].vector[-1]))
 
     predict = partial(hold_out, recipe if check_intervals and not apart else None, tuned, problem, workers=workers)
-    held, latent = predict(folds, monitor=monitor.stage("Checking the intervals", share, 1)), target.latent(training.y)
+    held = predict(folds, monitor=monitor.stage("Checking the intervals", share, 1))
+    latent = target.latent(training.y)
     sound = kept[held.rows] | ~kept[held.rows].any()
     calibration = Calibration.fit(
         latent[held.rows][sound], held.centre[sound], held.spread[sound], even=problem.scheme.ordered
@@ -211,7 +211,8 @@ def fit_seconds(recipe: Recipe, settings: ModelSettings, rows: int, inputs: int,
 
 
 def _screen(problem: Problem) -> tuple[Flags, Flags]:
-    repeated, outliers = copies(problem.rows.x, problem.rows.y), np.zeros(len(problem.rows), dtype=bool)
+    repeated = copies(problem.rows.x, problem.rows.y)
+    outliers = np.zeros(len(problem.rows), dtype=bool)
     if np.sum(~repeated) < FEWEST_ROWS:
         repeated[:] = False
     if problem.settings.chosen("outliers") is not False:

@@ -27,14 +27,15 @@ def fit_jointly(
     sizes, first = [len(training.y) for training in trainings], trainings[0]
     if first.scheme.ordered or sum(sizes) > MOST_VALUES:
         raise InputError(
-            f"A joint model takes up to {MOST_VALUES:,} target values that are not in time order. Use one model "
-            "a target."
+            f"A joint model takes up to {MOST_VALUES:,} target values that are not in time order. Use one model a "
+            "target."
         )
     settings = ModelSettings(
         model="gpr", preset="fast" if settings.preset == "fast" else "accurate", scaling=settings.scaling
     )
     targets = [pose(training, settings)[2] for training in trainings]
-    x, task = np.vstack([training.x for training in trainings]), np.repeat(np.arange(len(sizes)), sizes)
+    x = np.vstack([training.x for training in trainings])
+    task = np.repeat(np.arange(len(sizes)), sizes)
     y = np.concatenate([target.latent(training.y) for target, training in zip(targets, trainings, strict=True)])
     scheme = Scheme(np.concatenate([training.scheme.groups for training in trainings]))
     problem, scaling, _ = pose(replace(first, x=x, y=y, scheme=scheme), settings, first.seed)
@@ -54,11 +55,8 @@ def fit_jointly(
             scaling, np.arange(x.shape[1]), target, trusted.rows, tuned.members, calibration, task=number
         )
         held_out = calibration.apply(held.centre[own], held.spread[own], target)
-        # The evaluations are the whole fit's, so only the first target reports them.
-        evaluations, repeated = (
-            (tuned.evaluations + held.evaluations) * (number == 0),
-            np.flatnonzero(~kept[task == number]),
-        )
+        evaluations = (tuned.evaluations + held.evaluations) // len(sizes)  # this target's share
+        repeated = np.flatnonzero(~kept[task == number])
         fits.append(
             Fit(
                 predictor,

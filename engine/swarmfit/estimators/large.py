@@ -86,16 +86,12 @@ def sample(problem: Problem, among: Indices, growth: int = 1) -> Problem:
 
 def finish(recipe: Recipe, tuned: Tuned, problem: Problem, among: Indices, solver: Solver, monitor: Monitor) -> Tuned:
     """Keep one member, since each would need a long solve; and with memory to spare, refine it on twice the rows."""
-    tuned, rows = (
-        replace(tuned, members=(replace(tuned.members[0], weight=1.0),)),
-        min(len(among), sample_size(problem.settings)),
-    )
+    tuned = replace(tuned, members=(replace(tuned.members[0], weight=1.0),))
+    rows = min(len(among), sample_size(problem.settings))
     if solver == "subsets" and problem.settings.preset == "accurate" and not monitor.cancelled():
         grown = recipe.retune(tuned, larger := sample(problem, among, growth=2))
-        tuned, rows = (
-            replace(tuned, members=grown.members, evaluations=tuned.evaluations + grown.evaluations),
-            len(larger.rows),
-        )
+        tuned = replace(tuned, members=grown.members, evaluations=tuned.evaluations + grown.evaluations)
+        rows = len(larger.rows)
     final = (
         "exact, on all of them" if solver == "subsets" else f"a GP on the {NEIGHBOURS} rows nearest to each prediction"
     )

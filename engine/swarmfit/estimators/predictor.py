@@ -50,7 +50,9 @@ class Predictor:
 
     def is_consistent(self, inputs: int) -> bool:
         """Whether the parts fit together, as those from a file may not."""
-        rows, shape, forms = len(self.rows.y), self.calibration.shape, [member.form for member in self.members]
+        rows = len(self.rows.y)
+        shape = self.calibration.shape
+        forms = [member.form for member in self.members]
         return (
             {array.shape for array in vars(self.scaling).values()} == {(inputs,)}
             and set(self.columns.ravel().tolist()) <= set(range(inputs))

@@ -92,8 +92,8 @@ def notes(fit: Fit, training: Training) -> list[str]:
         rows = ", ".join(str(number) for number in training.row_numbers[fit.outliers][:10])
         said.append(
             f"The target looks grossly wrong in {count(len(fit.outliers), 'training row')} (row {rows}"
-            f"{', ...' * (len(fit.outliers) > 10)}). The rest are predicted better without them, so they were "
-            "set aside. The intervals describe rows without such errors."
+            f"{', ...' * (len(fit.outliers) > 10)}). The rest are predicted better without them, so they were set "
+            "aside. The intervals describe rows without such errors."
         )
     if np.isinf(scaling.unit).any():
         said.append(f"Constant in the training rows, and so ignored: {listing(names[np.isinf(scaling.unit)])}.")
@@ -119,8 +119,8 @@ def notes(fit: Fit, training: Training) -> list[str]:
         )
     if fit.widening > 1:
         said.append(
-            "On later training rows the intervals did not hold as far ahead as a quarter of the series, so they "
-            f"were widened {fit.widening:.1f} times. Further ahead than that, they are untested."
+            "On later training rows the intervals did not hold as far ahead as a quarter of the series, so they were "
+            f"widened {fit.widening:.1f} times. Further ahead than that, they are untested."
         )
     if scaling.wild.any():
         said.append(f"Values far beyond the rest were drawn in, in {listing(names[scaling.wild > 0])}. Check them.")

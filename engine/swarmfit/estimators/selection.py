@@ -76,30 +76,21 @@ def select_inputs(problem: Problem, owners: tuple[str, ...], workers: Workers, m
     form = Form(len(owners), (kernel,), bias=True)
     space = _Switches(form, (), np.empty(0), np.empty(0), np.array([names.index(owner) for owner in owners]))
     error = ValidationError(space, some.rows, some.folds(), "rmse", problem.unit)
-    lower, upper = np.append(np.zeros(len(names)), [-1.0, -6.0]), np.append(np.ones(len(names)), [1.5, 0.5])
+    lower = np.append(np.zeros(len(names)), [-1.0, -6.0])
+    upper = np.append(np.ones(len(names)), [1.5, 0.5])
     first = first_population(problem.search_seed, POPULATION, lower, upper)
     # From nearly none to nearly all of the inputs, so that every size is tried.
     first[:, :-2] = np.clip(first[:, :-2] + np.linspace(-0.45, 0.3, POPULATION)[:, None], 0, 1)
     first[-1, :-2] = 1.0
 
     if settings.select_inputs is True:
-        price, optimizer = (
-            PRICE,
-            create_optimizer(
-                settings.chosen("optimizer"),
-                lower,
-                upper,
-                first,
-                BUDGET,
-                problem.search_seed,
-                settings.optimizer_options,
-            ),
+        price = PRICE
+        optimizer = create_optimizer(
+            settings.chosen("optimizer"), lower, upper, first, BUDGET, problem.search_seed, settings.optimizer_options
         )
     else:
-        price, optimizer = (
-            0.0,
-            ParetoBacktracking(lower, upper, first, BUDGET, np.random.default_rng([problem.search_seed, 2])),
-        )
+        price = 0.0
+        optimizer = ParetoBacktracking(lower, upper, first, BUDGET, np.random.default_rng([problem.search_seed, 2]))
         optimizer.second = _size
     found = search(_Priced(error, price), optimizer, workers, monitor)
     points, errors = found.points, found.fitness / (1 + price) ** _size(found.points)
@@ -116,10 +107,8 @@ def select_inputs(problem: Problem, owners: tuple[str, ...], workers: Workers, m
         flips = np.tile(points[best], (len(names), 1))
         np.fill_diagonal(flips, points[best, :-2] <= 0.5)
         near = np.clip(np.vstack([flips, points[best] + moves]), lower, upper)
-        points, errors = (
-            np.vstack([points, near]),
-            np.append(errors, workers.map(partial(evaluate, _Priced(error, 0.0)), list(near), error.seconds)),
-        )
+        points = np.vstack([points, near])
+        errors = np.append(errors, workers.map(partial(evaluate, _Priced(error, 0.0)), list(near), error.seconds))
 
     front = _front(points[:, :-2] > 0.5, errors, names)
     most = settings.select_inputs

@@ -104,8 +104,8 @@ class ModelSettings(Settings):
         for key, (low, high) in self.bounds.items():
             if not -WIDEST_BOUND <= low <= high <= WIDEST_BOUND:
                 raise InputError(
-                    f"The bounds of {key!r} are {low:g} to {high:g} in log10. The lower must not exceed the "
-                    f"upper, and both must lie within {WIDEST_BOUND:g} of zero."
+                    f"The bounds of {key!r} are {low:g} to {high:g} in log10. The lower must not exceed the upper, "
+                    f"and both must lie within {WIDEST_BOUND:g} of zero."
                 )
         if self.joint and self.model != "gpr":
             raise InputError("Only GPR can model several targets jointly.")

@@ -64,7 +64,8 @@ def fit_table(
             fits = [fitted for _, fitted in sorted(spread(calls, workers.count, None), key=lambda pair: pair[0])]
 
         def finished(name: str, training: Training, settings: ModelSettings, fitted: Fit) -> tuple[FittedModel, Report]:
-            said, found = encoding.notes(frame) + notes(fitted, training), report(fitted, training, settings)
+            said = encoding.notes(frame) + notes(fitted, training)
+            found = report(fitted, training, settings)
             if scheme.ordered:
                 said.append("The rows were taken to be in time order, so the intervals are for later rows.")
             if missing := len(frame) - len(training.y):

@@ -33,10 +33,8 @@ def weigh(candidates: list[Candidate], rows: Rows) -> tuple[Member, ...]:
     members = [candidate.member for candidate in candidates]
     if len(members) == 1:
         return tuple(members)
-    costs, sizes = (
-        np.array([candidate.cost for candidate in candidates]),
-        np.array([len(member.vector) for member in members]),
-    )
+    costs = np.array([candidate.cost for candidate in candidates])
+    sizes = np.array([len(member.vector) for member in members])
     # The rows that are left out also tuned the parameters, so each parameter is charged for.
     errors = np.log([max(leave_one_out_rmse(member, rows), FINEST) for member in members]) + sizes / len(rows)
     siblings = [sum(other.form == member.form for other in members) for member in members]

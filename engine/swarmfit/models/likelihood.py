@@ -144,7 +144,8 @@ class _Term:
         for place, i, j in zip(self.form.places("mix", self.term), *np.tril_indices(self.form.tasks), strict=True):
             change = np.outer(np.eye(self.form.tasks)[i], self.mixing[:, j]) * self.signal / LN10  # these are not logs
             change += change.T
-            traces[place], moves[:, place] = np.sum(change * by_block), np.sum((member @ change) * by_target, axis=1)
+            traces[place] = np.sum(change * by_block)
+            moves[:, place] = np.sum((member @ change) * by_target, axis=1)
 
 
 def _triangle(panel: Floats) -> Floats:

@@ -15,8 +15,8 @@ CANDIDATES = 300
 class Bayesian(Optimizer):
     label = "Bayesian"
     citation = (
-        "Jones, D. R., Schonlau, M. and Welch, W. J. (1998). Efficient global optimization of expensive "
-        "black-box functions. Journal of Global Optimization, 13, 455-492."
+        "Jones, D. R., Schonlau, M. and Welch, W. J. (1998). Efficient global optimization of expensive black-box "
+        "functions. Journal of Global Optimization, 13, 455-492."
     )
     options: ClassVar = {
         "batch": Option("Points at a time", 5, "How many points each fit of the surrogate proposes.", 1, 50),

@@ -14,8 +14,8 @@ class Backtracking(Optimizer):
 
     label = "BSA"
     citation = (
-        "Civicioglu, P. (2013). Backtracking search optimization algorithm for numerical optimization "
-        "problems. Applied Mathematics and Computation, 219(15), 8121-8144."
+        "Civicioglu, P. (2013). Backtracking search optimization algorithm for numerical optimization problems. "
+        "Applied Mathematics and Computation, 219(15), 8121-8144."
     )
     options: ClassVar = {
         "mixrate": Option("Mix rate", 1.0, "The largest share of its parameters that a trial changes.", 0.01, 1)

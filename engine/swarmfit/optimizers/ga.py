@@ -11,8 +11,8 @@ from swarmfit.optimizers.base import Optimizer, Option, Steps
 class Genetic(Optimizer):
     label = "GA"
     citation = (
-        "Deb, K. and Agrawal, R. B. (1995). Simulated binary crossover for continuous search space. "
-        "Complex Systems, 9(2), 115-148."
+        "Deb, K. and Agrawal, R. B. (1995). Simulated binary crossover for continuous search space. Complex Systems, "
+        "9(2), 115-148."
     )
     options: ClassVar = {
         "crossover_rate": Option("Crossover rate", 0.9, "The chance that two parents are mixed."),
@@ -32,7 +32,8 @@ class Genetic(Optimizer):
             rivals = entries[: 4 * -(-size // 2)].reshape(2, -1, 2)
             winners = np.where(fitness[rivals[..., 0]] <= fitness[rivals[..., 1]], rivals[..., 0], rivals[..., 1])
             children = self.mutate(self.clip(self.cross(*self.population[winners])[:size]))
-            pool, pool_fitness = np.vstack([self.population, children]), np.append(fitness, (yield children))
+            pool = np.vstack([self.population, children])
+            pool_fitness = np.append(fitness, (yield children))
             survivors = np.argsort(pool_fitness, kind="stable")[:size]
             self.population, fitness = pool[survivors], pool_fitness[survivors]
 

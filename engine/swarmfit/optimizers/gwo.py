@@ -15,8 +15,8 @@ class GreyWolf(Optimizer):
 
     label = "GWO"
     citation = (
-        "Mirjalili, S., Mirjalili, S. M. and Lewis, A. (2014). Grey wolf optimizer. "
-        "Advances in Engineering Software, 69, 46-61."
+        "Mirjalili, S., Mirjalili, S. M. and Lewis, A. (2014). Grey wolf optimizer. Advances in Engineering "
+        "Software, 69, 46-61."
     )
     options: ClassVar = {"reach": REACH, "greedy": GREEDY}
 
@@ -31,5 +31,6 @@ class GreyWolf(Optimizer):
             pulls = leaders[:, None] - (2 * a * r1 - a) * np.abs(2 * r2 * leaders[:, None] - self.population)
             trials = self.clip(pulls.mean(axis=0))
             trial_fitness = yield trials
-            leaders, leader_fitness = np.vstack([leaders, trials]), np.append(leader_fitness, trial_fitness)
+            leaders = np.vstack([leaders, trials])
+            leader_fitness = np.append(leader_fitness, trial_fitness)
             self.keep_better(fitness, trials, trial_fitness, always=not self.settings["greedy"])

@@ -6,8 +6,8 @@ from swarmfit.optimizers.base import Optimizer, Steps
 class RandomSearch(Optimizer):
     label = "Random"
     citation = (
-        "Bergstra, J. and Bengio, Y. (2012). Random search for hyper-parameter optimization. "
-        "Journal of Machine Learning Research, 13, 281-305."
+        "Bergstra, J. and Bengio, Y. (2012). Random search for hyper-parameter optimization. Journal of Machine "
+        "Learning Research, 13, 281-305."
     )
 
     def steps(self) -> Steps:

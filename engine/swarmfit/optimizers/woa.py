@@ -13,8 +13,8 @@ class Whale(Optimizer):
 
     label = "WOA"
     citation = (
-        "Mirjalili, S. and Lewis, A. (2016). The whale optimization algorithm. "
-        "Advances in Engineering Software, 95, 51-67."
+        "Mirjalili, S. and Lewis, A. (2016). The whale optimization algorithm. Advances in Engineering Software, 95, "
+        "51-67."
     )
     options: ClassVar = {
         "reach": REACH,

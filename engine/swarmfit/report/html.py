@@ -135,8 +135,8 @@ def _comparison(comparison: Results, results: Results | None) -> Iterator[Block]
         ):
             yield (
                 "text",
-                f"This comparison was run on {comparison.source.name}, with other rows or columns than the "
-                "models above.",
+                f"This comparison was run on {comparison.source.name}, with other rows or columns than the models "
+                "above.",
             )
         yield "finding", verdict.verdict(contest)
         yield "text", verdict.on_new_rows(contest)

@@ -23,7 +23,8 @@ def to_workbook(results: Results | None, comparison: Results | None = None) -> b
 
 
 def _study(results: Results) -> dict[str, pd.DataFrame]:
-    labels, tests = [task.label for task, _ in results.tuned], [run.parts["test"] for _, run in results.tuned]
+    labels = [task.label for task, _ in results.tuned]
+    tests = [run.parts["test"] for _, run in results.tuned]
     found = [
         {"model": task.label, "parameter": name, "value": value}
         for task, run in results.tuned

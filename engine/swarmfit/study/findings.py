@@ -47,16 +47,9 @@ def headline(results: Results) -> str:
     if not any(learned(part.actual, part.distribution.mean) for part in (run.parts["validation"], test)):
         return f"There is nothing to learn here: {task.label} does not predict {target} clearly better than its mean."
 
-    line, where, spread = (
-        baselines["linear"].parts["test"].scores["rmse"],
-        f"On {count(len(test.rows), 'test row')}",
-        "",
-    )
-    if task.data.validation != "random":
-        where = (
-            f"On {count(len(test.rows), 'later row' if task.data.validation == 'time' else 'row')}"
-            + " of new groups" * (task.data.validation == "groups")
-        )
+    line, spread = baselines["linear"].parts["test"].scores["rmse"], ""
+    rows = {"random": "test row", "time": "later row", "groups": "row"}[task.data.validation]
+    where = f"On {count(len(test.rows), rows)}{' of new groups' * (task.data.validation == 'groups')}"
     if (repeated := results.cross_validation) is not None and task.label in set(repeated["model"]):
         ours, theirs = (
             repeated.loc[repeated["model"] == label, "rmse"] for label in (task.label, BASELINES["linear"].label)
@@ -91,10 +84,9 @@ def split(results: Results) -> str:
     }[data.validation]
     return (
         f"{data.target!r} is predicted from {listing(dataset.inputs.columns, most=30)}. "
-        f"{count(len(dataset.train), 'row')} "
-        f"trained the models. The {count(len(dataset.test), 'test row')} were "
-        f"{'from a file of their own' if results.source.test_rows else how}, "
-        "and played no part in scaling, tuning, the width of intervals or the choice of model."
+        f"{count(len(dataset.train), 'row')} trained the models. The {count(len(dataset.test), 'test row')} were "
+        f"{'from a file of their own' if results.source.test_rows else how}, and played no part in scaling, tuning, "
+        "the width of intervals or the choice of model."
     )
 
 

@@ -1,5 +1,6 @@
 """Background jobs: each runs in a warm child process, and finished runs are remembered."""
 
+import logging
 import math
 import pickle
 import queue
@@ -7,7 +8,6 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from itertools import takewhile
@@ -23,6 +23,7 @@ from swarmfit.search.workers import Workers
 from swarmfit.study.baselines import PLAIN_GP
 from swarmfit.study.child import Child, ChildDied, Send
 from swarmfit.study.execute import Event, execute
+from swarmfit.study.limits import ELSEWHERE, Limits
 from swarmfit.study.results import Results
 from swarmfit.study.runs import Run
 from swarmfit.study.source import Source
@@ -37,27 +38,6 @@ State = Literal["waiting", "running", "done", "cancelled", "failed"]
 CACHE_BYTES = 100_000_000
 MOST_WORKERS = 8
 LONGEST_QUEUE = 16
-ELSEWHERE = "On your own machine, Swarmfit has no such limit."
-
-
-@dataclass(frozen=True)
-class Limits:
-    """What one visitor of a shared server may use. The user's own machine has none."""
-
-    seconds: float = math.inf
-    upload_bytes: float = math.inf
-    unwatched_seconds: float = math.inf
-
-    def admit_upload(self, size: int) -> None:
-        if size > self.upload_bytes:
-            raise InputError(f"This server takes files of up to {self.upload_bytes / 1e6:g} MB. {ELSEWHERE}")
-
-    def admit_work(self, seconds: float) -> None:
-        if seconds > self.seconds:
-            raise InputError(
-                f"That would take about {duration(seconds)}, and this server allows {duration(self.seconds)}. Lower "
-                f"the budget. {ELSEWHERE}"
-            )
 
 
 class Job(Tracker):
@@ -153,7 +133,8 @@ class Runner:
             time.sleep(0.5)
             with self._lock:
                 self._jobs = [job for job in self._jobs if job.active]
-            list(map(Job.enforce_limits, self._jobs))
+            for job in self._jobs:
+                job.enforce_limits()
 
     def ask(self, work: Callable[[], Result]) -> Result:
         """Do a short piece of work in a process of its own, which no job holds up, and wait for it."""
@@ -170,14 +151,18 @@ class Runner:
             _recall(job, self._cache)
 
     def _serve(self) -> None:
-        child = None
+        child = self._warm_child()
         while True:
-            if child is None or not child.alive:
-                child = Child()
-                with suppress(RuntimeError):  # the next job will meet the same fault, and report it
-                    child.call(partial(_warm_up, self.cores))
             self._queue.get()  # only a signal, so that a cancelled job is not held in memory
+            child = child if child.alive else self._warm_child()
             self._run_next(child)
+            child = child if child.alive else self._warm_child()
+
+    def _warm_child(self) -> Child:
+        child = Child()
+        with suppress(RuntimeError):  # the next job will meet the same fault, and report it
+            child.call(partial(_warm_up, self.cores))
+        return child
 
     def _run_next(self, child: Child) -> None:
         if (job := next((job for job in self._jobs if job.state == "waiting"), None)) is None:
@@ -190,18 +175,21 @@ class Runner:
                 partial(self._hear, job),
             )
         except ChildDied:
-            job.error = (
-                job.error if job.cancelling else "The run was ended by the system, most likely for want of memory."
-            )
+            if not job.cancelling:
+                job.error = "The run was ended by the system, most likely for want of memory."
         except InputError as error:
             job.error = str(error)
-        except RuntimeError as error:
+        except Exception as error:  # whatever it was, the jobs behind this one must still run
+            logging.getLogger(__name__).exception("A job failed")
             job.error = f"The run met an unexpected fault ({error}). The server's log has the details."
+            child.kill()
         job.ended, job._child = time.monotonic(), None
         job.state = "failed" if job.error else "done" if job.results.is_whole else "cancelled"
 
     def _hear(self, job: Job, event: Event) -> None:
         job.hear(event)
+        if job.cancelling and job.missing:  # again, in case it came too early to be heard, or only whole runs are left
+            job.cancel()
         key, run = event
         if isinstance(run, Run) and not run.cancelled:
             with self._lock, suppress(ValueError):  # larger than the whole cache

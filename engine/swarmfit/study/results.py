@@ -38,10 +38,8 @@ class Results:
             return {self.study.data.target: self}
         views = {}
         for name in self.study.data.targets:
-            tasks, study = (
-                [task for task in self.tasks if task.key.target == name],
-                self.study.changed(data=self.study.data.for_target(name)),
-            )
+            tasks = [task for task in self.tasks if task.key.target == name]
+            study = self.study.changed(data=self.study.data.for_target(name))
             views[name] = Results(
                 self.source, study, tasks, {key: run for key, run in self.runs.items() if key.target == name}
             )

@@ -162,10 +162,8 @@ def _run_learner(task: Task, dataset: Dataset) -> Run:
     train, some, folds = dataset.train, _some_training_rows(dataset), training.calibration_folds()
     held = train[np.concatenate([held for _, held in folds])]
     held_out = np.concatenate([learn(train[rows])(dataset.x[train[others]]) for rows, others in folds])
-    calibration, predict = (
-        Calibration.fit(y[held], held_out, np.ones(len(held)), even=problem.scheme.ordered),
-        learn(train),
-    )
+    calibration = Calibration.fit(y[held], held_out, np.ones(len(held)), even=problem.scheme.ordered)
+    predict = learn(train)
 
     def scored(rows: Indices, centre: Floats) -> Predicted:
         return Predicted.of(dataset, rows, calibration.apply(centre, np.ones(len(rows)), target))

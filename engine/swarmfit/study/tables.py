@@ -82,14 +82,14 @@ def race_table(report: Report) -> pd.DataFrame:
 
 
 def found_table(report: Report) -> pd.DataFrame:
+    marks = {-1: " ▼ on its bound", 0: "", 1: " ▲ on its bound"}
     return pd.DataFrame(
         {
             "Parameter": dimension.label,
-            "Value": figure(dimension.real(value)),
+            "Value": figure(dimension.real(value)) + marks[dimension.side(value)],
             "Bounds": f"{dimension.real(dimension.low):g} to {dimension.real(dimension.high):g}"
             if np.isfinite(dimension.low)
             else "",
-            "On a bound": {-1: "▼ lower", 0: "", 1: "▲ upper"}[dimension.side(value)],
         }
         for dimension, value in report.found
     )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from swarmfit.estimators.accurate_gpr import RefinedGPR
 from swarmfit.estimators.fitting import fit_seconds, recipe_for
 from swarmfit.estimators.problem import Recipe
-from swarmfit.estimators.settings import ModelSettings
+from swarmfit.estimators.settings import RACE, ModelSettings
 from swarmfit.optimizers.registry import OPTIMIZERS
 from swarmfit.search.functions import FUNCTIONS
 from swarmfit.study.baselines import BASELINES, PLAIN_GP
@@ -111,7 +111,8 @@ def plan(source: Source, study: Study, baselines: Iterable[str] = BASELINES) -> 
         if study.gpr.joint and "gpr" in study.models:
             settings = study.gpr.changed(limits=(None, None), start={})
             tasks.append(Task(RunKey(name, JOINT), "Joint GPR", own.data, settings, study.seed, study.seed))
-    return tasks
+    # The joint fit gives every target a run at once, so all their baselines come before it.
+    return sorted(tasks, key=lambda task: task.key.model == JOINT)
 
 
 def _plan_target(source: Source, study: Study, baselines: Iterable[str]) -> list[Task]:
@@ -157,10 +158,13 @@ def plan_comparison(study: Study) -> list[Task]:
         entrants |= {
             f"ibsa-{change}": (f"IBSA, {instead}", "ibsa", {change: 0.0}) for change, instead in ABLATED.items()
         }
-    shared = {
+    shared: dict[str, object] = {
         "preset": "accurate" if comparison.refine else "classic",
         "population": comparison.population,
         "evaluations": comparison.budget,
+        # These would give some runs a head start, or another problem.
+        "start": {},
+        "select_inputs": False,
     }
     if comparison.problem == "functions":
         problems = [(name, FUNCTION, PLAIN_GP) for name in FUNCTIONS]
@@ -177,7 +181,13 @@ def plan_comparison(study: Study) -> list[Task]:
         range(comparison.repeats), problems, entrants.items()
     ):
         own = study.optimizer_settings.get(optimizer, {}) | changes
-        settings = base.changed(**shared, optimizer=optimizer, optimizer_settings=own, generations=None)
+        settings = base.changed(
+            **shared,
+            optimizer=optimizer,
+            optimizer_settings=own,
+            generations=None,
+            kernel=None if base.kernel == RACE else base.kernel,
+        )
         redraw = repeat if comparison.redraw_split or model == FUNCTION else 0
         data = study.data.changed(split_seed=study.data.split_seed + redraw)
         # With no luck in it, a search is the same task in every repeat on one split, and is done once.

@@ -56,10 +56,8 @@ class Tracker:
                 what = "Cross-validating: " * self.tasks[key].is_outer_fold
                 self.stage = f"{what}{len(self.results.runs)} of {len(self.tasks)} runs done"
             return
-        self.stage, self._shares[key] = (
-            f"{self.tasks[key].label}: {news.stage.lower()}",
-            max(news.fraction, self._shares[key]),
-        )
+        self.stage = f"{self.tasks[key].label}: {news.stage.lower()}"
+        self._shares[key] = max(news.fraction, self._shares[key])
         if news.best:
             curve = self.curves.get(key, ())
             restarted = bool(curve) and news.best[0] <= curve[-1][0]

@@ -110,9 +110,9 @@ def track_record(test: Predicted, requirement: Requirement) -> str:
             "been tested."
         )
     return (
-        f"On test rows, {np.mean(called == met):.0%} of such calls were right: of {count(called.sum(), 'row')} "
-        "called to "
-        f"meet it, {met[called].sum():,} did; of {np.sum(~called):,} called to miss it, {np.sum(~met[~called]):,} did."
+        f"On test rows, {np.mean(called == met):.0%} of such calls were right: of {count(called.sum(), 'row')} called "
+        f"to meet it, {met[called].sum():,} did; of {np.sum(~called):,} called to miss it, {np.sum(~met[~called]):,} "
+        "did."
     )
 
 

@@ -16,8 +16,8 @@ HOLM = (
 )
 NADEAU = "Nadeau, C. and Bengio, Y. (2003). Inference for the generalization error. Machine Learning, 52, 239-281."
 KUDELA = (
-    "Kudela, J. (2022). A critical problem in benchmarking and analysis of evolutionary computation methods. "
-    "Nature Machine Intelligence, 4, 1238-1245."
+    "Kudela, J. (2022). A critical problem in benchmarking and analysis of evolutionary computation methods. Nature "
+    "Machine Intelligence, 4, 1238-1245."
 )
 PAIRWISE = (
     "The row's fitness against the column's, as geometric means. ▲ clearly better, ▼ clearly worse; a pale cell is "
@@ -53,7 +53,8 @@ def verdict(contest: Contest) -> str:
         return f"Too few repeats to tell: {lead}, but it takes {FEWEST_REPEATS} to rule out luck."
 
     beats = contest.pairwise.beats(margin)[leader]
-    beaten, level = [other for other in others if beats[other]], [other for other in others if not beats[other]]
+    beaten = [other for other in others if beats[other]]
+    level = [other for other in others if not beats[other]]
     really = "more than chance and enough to matter"
     if not level:
         return f"{name} is ahead: its fitness is {share(change[others[0]])} lower than {labels[others[0]]}'s, {really}."
@@ -72,8 +73,8 @@ def verdict(contest: Contest) -> str:
             "little to matter."
         )
     return (
-        f"No clear difference. {name} leads the last, {labels[last]}, by {share(change[last])}, but that could "
-        "be chance."
+        f"No clear difference. {name} leads the last, {labels[last]}, by {share(change[last])}, but that could be "
+        "chance."
     )
 
 
@@ -94,7 +95,9 @@ def on_new_rows(contest: Contest) -> str:
 
 def methods(contest: Contest) -> tuple[str, list[str]]:
     """A paragraph that says what was done, and the works that it rests on."""
-    comparison, settings, data = contest.results.study.comparison, contest.task.settings, contest.task.data
+    comparison = contest.results.study.comparison
+    settings = contest.task.settings
+    data = contest.task.data
     entrants, sources = [], []
     for (task, _), *_ in contest.entries.values():
         kind = OPTIMIZERS[task.settings.chosen("optimizer")]
@@ -112,15 +115,16 @@ def methods(contest: Contest) -> tuple[str, list[str]]:
         f"{each.label} {each.real(each.low):.4g} to {each.real(each.high):.4g}" for each in contest.dimensions
     )
     if contest.on_data:
-        dataset, kernel = contest.results.dataset, " + ".join(KERNELS[name].label for name in settings.kernels)
+        dataset = contest.results.dataset
+        kernel = " + ".join(KERNELS[name].label for name in settings.kernels)
         folds = "leave-one-out" if settings.folds == "loo" else f"{settings.folds}-fold"
         fitness = "on the training rows" if settings.chosen("fitness") == "nlml" else f"under {folds} cross-validation"
         ending = "Each search was then refined." if contest.is_refined else "No search was refined or stopped early."
         problem = (
             f"{contest.title} ({kernel or 'an automatically chosen'} kernel) was tuned to predict "
-            f"{contest.task.key.target} from {count(len(data.inputs), 'input')}, with {len(dataset.train):,} "
-            f"training rows and {len(dataset.test):,} test rows. Scaling was fitted on the training rows. The "
-            f"fitness was the {contest.search_label} {fitness}, and the bounds were {bounds}. {ending}"
+            f"{contest.task.key.target} from {count(len(data.inputs), 'input')}, with {len(dataset.train):,} training "
+            f"rows and {len(dataset.test):,} test rows. Scaling was fitted on the training rows. The fitness was the "
+            f"{contest.search_label} {fitness}, and the bounds were {bounds}. {ending}"
         )
         sources += [MODEL_SOURCES[settings.model]] + [NADEAU] * bool(contest.overlap)
     else:
@@ -135,10 +139,9 @@ def methods(contest: Contest) -> tuple[str, list[str]]:
     paragraph = (
         f"{problem} The optimisers were {joined(entrants)}. Each had a population of {comparison.population} and a "
         f"budget of {comparison.budget:,} candidates, repeated ones included, in each of "
-        f"{count(contest.repeats, 'repeat')} that redrew {redrawn} (first seed {contest.results.study.seed}). "
-        "Within a repeat, all met the same problem and, but for a grid, began from the same population. "
-        f"Log fitness was compared by paired t-tests{corrected} and Holm's correction over all pairs. "
-        f"A difference was called clear at p < {SIGNIFICANCE} and above {comparison.margin:.1%}. "
-        f"Computed with Swarmfit {version('swarmfit')}."
+        f"{count(contest.repeats, 'repeat')} that redrew {redrawn} (first seed {contest.results.study.seed}). Within "
+        "a repeat, all met the same problem and, but for a grid, began from the same population. Log fitness was "
+        f"compared by paired t-tests{corrected} and Holm's correction over all pairs. A difference was called clear "
+        f"at p < {SIGNIFICANCE} and above {comparison.margin:.1%}. Computed with Swarmfit {version('swarmfit')}."
     )
     return paragraph, sorted({*filter(None, sources), HOLM})

@@ -30,14 +30,14 @@ def _bundled(name: str) -> pd.DataFrame:
 EXAMPLES = {
     "concrete": Example(
         "Concrete strength",
-        "1,030 laboratory tests of concrete mixes. Data: I-Cheng Yeh (1998), Cement and Concrete Research "
-        "28(12), through the UCI Machine Learning Repository (CC BY 4.0).",
+        "1,030 laboratory tests of concrete mixes. Data: I-Cheng Yeh (1998), Cement and Concrete Research 28(12), "
+        "through the UCI Machine Learning Repository (CC BY 4.0).",
         lambda: _bundled("concrete"),
     ),
     "reference": Example(
         "Reference problem",
-        "400 generated rows of y = sin(2 x1) + 0.6 x2² + 0.3 x3, with noise of 0.3. No model can do much "
-        "better than an RMSE of 0.3.",
+        "400 generated rows of y = sin(2 x1) + 0.6 x2² + 0.3 x3, with noise of 0.3. No model can do much better than "
+        "an RMSE of 0.3.",
         reference_problem,
     ),
 }
