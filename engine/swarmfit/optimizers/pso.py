@@ -17,7 +17,7 @@ class ParticleSwarm(Optimizer):
         "inertia_end": Option("Inertia at the end", 0.4, "How much speed it keeps in the last generation.", 0, 1.2),
         "c1": Option("Pull to its own best", 1.5, "c1: how hard a particle returns to its best point.", 0, 4),
         "c2": Option("Pull to the leader", 1.5, "c2: how hard it follows the best point of the others.", 0, 4),
-        "bounce": Option("Bounce off bounds", True, "Reverse a particle's speed at a bound, instead of sticking."),
+        "bounce": Option("Bounce off bounds", True, "At a bound, turn back at half the speed instead of sticking."),
         "niches": Option("Keep niches", False, "Follow only the two neighbours in a ring, so several optima survive."),
     }
 
@@ -42,7 +42,7 @@ class ParticleSwarm(Optimizer):
             moved = self.population + velocity
             self.population = self.clip(moved)
             if settings["bounce"]:
-                velocity[moved != self.population] *= -1.0
+                velocity[moved != self.population] *= -0.5
             fitness = yield self.population
             better = fitness < best_fitness
             best[better], best_fitness[better] = self.population[better], fitness[better]
