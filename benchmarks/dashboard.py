@@ -23,6 +23,9 @@ from pathlib import Path
 import psutil
 from common import show
 from playwright.async_api import Browser, Page, async_playwright, expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import connect
 
 from swarmfit.data.examples import reference_problem
 
@@ -167,20 +170,39 @@ async def one_visitor(browser: Browser, address: str, number: int, round_: int, 
     await page.close()
 
 
+async def probe(address: str, answers: list[float]) -> None:
+    """A ninth visitor with no browser. It times the server alone, since the eight browsers share its cores."""
+    request = BackMsg()
+    request.rerun_script.page_name = "search_space"
+    async with connect(f"ws{address[4:]}/_stcore/stream", subprotocols=["streamlit"], max_size=None) as link:
+        while True:
+            started = time.perf_counter()
+            await link.send(request.SerializeToString())
+            while not ForwardMsg.FromString(await link.recv()).HasField("script_finished"):
+                pass
+            answers.append(time.perf_counter() - started)
+            await asyncio.sleep(1)
+
+
 async def visitors(browser: Browser) -> None:
     rows = []
     with server(SWARMFIT_SHARED="1") as (address, process):
         for round_ in range(3):
             waits: list[float] = []
+            answers: list[float] = []
+            probing = asyncio.ensure_future(probe(address, answers))
             taken = await seconds(
                 asyncio.gather(*(one_visitor(browser, address, number, round_, waits) for number in range(8)))
             )
+            probing.cancel()
             rows.append(
                 {
                     "Round": round_ + 1,
                     "Seconds": taken,
-                    "Page switch, median s": statistics.median(waits),
-                    "Slowest, s": max(waits),
+                    "Server, median s": statistics.median(answers),
+                    "Server, slowest s": max(answers[1:]),
+                    "In the browsers, median s": statistics.median(waits),
+                    "In the browsers, slowest s": max(waits),
                     "MB": megabytes(process),
                 }
             )

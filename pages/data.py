@@ -67,3 +67,5 @@ with view:
                     else:
                         figure = columns.distribution(source.frame[name])
                     show.chart(figure, f"column_{place}", f"Values of {name}", toolbar=False)
+            if against.open and len(source.frame) > columns.MOST_POINTS:
+                st.caption(f"{columns.MOST_POINTS} rows are drawn, evenly spaced through the table.")

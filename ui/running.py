@@ -22,7 +22,7 @@ from ui.navigation import screen
 from ui.text import plain
 from ui.visitor import Visitor
 
-POLL_SECONDS = 0.4
+POLL_SECONDS = 0.5
 PATIENCE_SECONDS = 3
 REDRAW_SECONDS = 4
 

@@ -8,6 +8,8 @@ from swarmfit.charts.style import BLUE, canvas, faded, styled, text, thinned
 from swarmfit.data.encoding import as_labels, as_numbers, kind_of
 
 MOST_BARS = 15
+# A page holds a dozen of these charts, and a browser draws each point.
+MOST_POINTS = 400
 
 
 def distribution(column: pd.Series) -> go.Figure:
@@ -28,7 +30,7 @@ def distribution(column: pd.Series) -> go.Figure:
 
 
 def against_target(column: pd.Series, target: pd.Series) -> go.Figure:
-    rows = thinned(len(column), 1000)
+    rows = thinned(len(column), MOST_POINTS)
     shown = column.iloc[rows]
     if kind_of(column) == "category":
         shown = as_labels(shown).map(lambda name: text(name, 20))
