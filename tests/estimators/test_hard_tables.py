@@ -114,8 +114,12 @@ def test_gross_outliers_in_the_target_are_set_aside(kind):
     assert noted(model, "4 training rows (row 11, 61, 111, 161)")
 
 
-def test_a_long_tail_or_a_step_is_not_mistaken_for_outliers(kind):
-    for y in (np.exp(2 * Y + 3 * NOISE * np.random.default_rng(0).normal(size=120)), 5.0 * (X[:, 0] > 0) + Y):
+def test_a_long_tail_a_step_or_a_grade_is_not_mistaken_for_outliers(kind):
+    for y in (
+        np.exp(2 * Y + 3 * NOISE * np.random.default_rng(0).normal(size=120)),
+        5.0 * (X[:, 0] > 0) + Y,
+        np.where(np.arange(120) % 30, X[:, 0] > 0, X[:, 0] < 0),
+    ):
         assert not noted(kind("fast").fit(X, y), "grossly wrong")
 
 

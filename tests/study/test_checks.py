@@ -76,6 +76,13 @@ def test_a_drifting_series_is_found_without_dates_and_a_sorted_design_is_not():
     )
 
 
+def test_a_noise_free_curve_or_grid_is_no_time_series():
+    a, b = (axis.ravel() for axis in np.meshgrid(np.linspace(0, 3, 15), np.linspace(0, 3, 15)))
+    line = np.linspace(0, 9, 200)
+    for columns in ({"a": a, "b": b, "y": np.sin(a) * np.exp(b / 3)}, {"a": line, "y": np.sin(line)}):
+        assert start(pd.DataFrame(columns))[0].validation == "random"
+
+
 @pytest.mark.parametrize(
     ("file", "given", "target", "off", "validation"),
     [
@@ -86,6 +93,7 @@ def test_a_drifting_series_is_found_without_dates_and_a_sorted_design_is_not():
         ("data/concrete.csv", None, "strength_mpa", set(), "random"),
         ("data/energy.csv", "heating_load", "heating_load", {"cooling_load"}, "random"),
         ("files/ENB2012_data.xlsx", "Y1", "Y1", {"Y2"}, "random"),
+        ("files/freight_gbk_train.csv", None, "公路货运量", {"铁路货运量", "货运量"}, "random"),
         ("data/yacht.csv", None, "residuary_resistance", set(), "random"),
         ("data/auto_mpg.csv", None, "mpg", {"car_name"}, "random"),
         ("data/mauna_loa_co2.csv", None, "co2_ppm", {"decimal_year"}, "time"),

@@ -97,7 +97,7 @@ def _print(results: Results | None, comparison: Results | None, as_json: bool) -
         )
         return
     for view in views:
-        print_results(view, titled=len(views) > 1)
+        print_results(view)
     for contest, sentence in zip(found, verdicts, strict=True):
         out.print(sentence, soft_wrap=True)
         print_table(summary_text(contest, contest.labels[-1]))

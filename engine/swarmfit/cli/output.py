@@ -53,8 +53,8 @@ def print_notes(notes: Iterable[str]) -> None:
         err.print(f"Note: {note}", soft_wrap=True)
 
 
-def print_results(results: Results, titled: bool) -> None:
-    out.print(f"{results.study.data.target}: " * titled + findings.headline(results), soft_wrap=True)
+def print_results(results: Results) -> None:
+    out.print(f"Predicting {results.study.data.target!r}. {findings.headline(results)}", soft_wrap=True)
     if (repeated := results.cross_validation) is not None:
         print_table(tables.cross_validation_table(repeated))
         out.print("On the single split:")

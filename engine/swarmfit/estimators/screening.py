@@ -25,6 +25,7 @@ GROSS = 5.0
 GROSS_SHARE = 0.5
 MOST_OUTLIERS = 0.1
 NEIGHBOURS = 8
+FEW_LEVELS = 10
 # Setting rows aside must cut the others' held-out error to this share, or they stay.
 NEEDED_GAIN = 0.95
 
@@ -97,6 +98,9 @@ def _judge(problem: Problem, aside: Flags, transform: Transform) -> tuple[Flags,
     scores = np.abs(residuals) / np.sqrt(variances)
     spread = np.ptp(np.quantile(z, [0.1, 0.9])) / 2.56
     gross = (scores > GROSS * 1.48 * np.median(scores)) & (np.abs(residuals) > GROSS_SHARE * spread)
+    if len(np.unique(y)) <= FEW_LEVELS:  # on a scale of a few grades, a common grade is no error
+        low, high = np.quantile(y, [0.05, 0.95])
+        gross &= (y < low) | (y > high)
 
     # Beside a step or a steep edge, the model misses but some neighbours agree with the row.
     scaled = x / form.lengths(vector, 0)

@@ -71,8 +71,9 @@ def column_checks(frame: pd.DataFrame, target: str) -> list[Check]:
     if twins := [name for name in _fellow_targets(frame, target) if name in columns]:
         verb = "look like further targets" if len(twins) > 1 else "looks like another target"
         checks.append(Check("target", tuple(twins), f"{listing(twins)} {verb}, measured along with {target!r}."))
+    near = NEAR_COPY if len(y) >= 20 else 0.98  # over a few rows, two rising columns can agree by luck
     for name in (name for name in columns if name not in twins):
-        if (score := score_as_prediction(columns[name], y)) > (0.0 if PREDICTION.search(name) else NEAR_COPY):
+        if (score := score_as_prediction(columns[name], y)) > (0.0 if PREDICTION.search(name) else near):
             checks.append(
                 Check(
                     "leak",

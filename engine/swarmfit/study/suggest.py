@@ -79,5 +79,6 @@ def _error_runs(x: Floats, y: Floats) -> float:
     training = Training(x, y, ("",) * x.shape[1], np.arange(len(y)), Scheme.at_random(x))
     with one_blas_thread():
         residuals = shuffled_residuals(pose(training, ModelSettings(model="gpr"))[0])
-    # What is left of a noise-free curve is smooth too, and means nothing.
-    return autocorrelation(residuals) if residuals.std() > 0.02 else 0.0
+    # What is left of a noise-free curve or grid is smooth too. Neither has two inputs that change in most rows.
+    free_inputs = sum(len(np.unique(column)) > len(y) / 2 for column in x.T)
+    return autocorrelation(residuals) if residuals.std() > 0.02 or (free_inputs > 1 and residuals.std() > 1e-5) else 0.0
