@@ -149,6 +149,13 @@ def test_newer_oversized_mismatched_and_wrong_kinds_of_file_are_named(content, s
         unpack_models(content)
 
 
+def test_a_study_whose_labels_hold_markup_is_refused(saved):
+    with pytest.raises(InputError, match="damaged"):
+        unpack_study(
+            rewritten(pack_study(saved), lambda _, old: old.replace(b'"label": "PSO-GPR"', b'"label": "![x](/leak)"'))
+        )
+
+
 def test_a_failed_write_leaves_the_old_file(model, tmp_path, monkeypatch):
     def full_disk(_):
         raise OSError(28, "No space left on device")

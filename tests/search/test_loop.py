@@ -81,8 +81,8 @@ def test_progress_rises_to_one_and_a_stall_ends_it_early():
 
 def test_workers_change_no_result():
     with Workers(2) as workers:
-        shared = run(Recorded(bowl, seconds=0.01), workers=workers)
-    assert workers.parallel_items > 100
+        shared = run(objective := Recorded(bowl, seconds=0.01), workers=workers)
+    assert len(objective.seen) < shared.computed / 2  # the rest were seen by copies in other processes
     assert np.array_equal(shared.points, run(Recorded(bowl)).points)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.spatial import KDTree
 
-from swarmfit.arrays import Floats, Indices
+from swarmfit.arrays import Floats
 from swarmfit.words import listing
 
 # A combination is new when its nearest training row is further than this share of training rows' are.
@@ -22,7 +22,7 @@ class Novelty:
         self.names = np.array(names)
         self.low, self.high = training.min(axis=0), training.max(axis=0)
         self.unit = np.where(self.high > self.low, training.std(axis=0), np.inf)
-        distinct, self._rows = np.unique(training / self.unit, axis=0, return_index=True)
+        distinct = np.unique(training / self.unit, axis=0)
         self._tree = KDTree(distinct)
         gaps = np.asarray(self._tree.query(distinct[:: max(1, len(distinct) // SAMPLE)], k=[2])[0])
         self.reach = 1.25 * float(np.quantile(gaps, USUAL)) if len(distinct) > 1 else np.inf
@@ -36,7 +36,3 @@ class Novelty:
         for row in np.flatnonzero(beyond.any(axis=1)):
             reasons[row] = f"Outside the training range of {listing(dict.fromkeys(self.names[beyond[row]]), most=3)}"
         return list(reasons)
-
-    def nearest(self, point: Floats, count: int) -> Indices:
-        """The closest training rows with distinct inputs, the closest first."""
-        return self._rows[np.atleast_1d(self._tree.query(point / self.unit, k=min(count, len(self._rows)))[1])]

@@ -67,7 +67,6 @@ class Workers:
         if n_jobs == 0:
             raise InputError("n_jobs cannot be 0. Give a number of workers, or -1 for one on each core.")
         self.count: int = effective_n_jobs(n_jobs)
-        self.parallel_items = 0
         self._open = ExitStack()
         self._parallel: _PromptParallel | None = None
 
@@ -87,7 +86,6 @@ class Workers:
             return _run_share(function, items)
         size = 1 if seconds > LONG_BATCH * self.count else -(-len(items) // self.count)
         shares = [items[start : start + size] for start in range(0, len(items), size)]
-        self.parallel_items += len(items)
         try:
             return self._dispatch(function, shares)
         except BrokenProcessPool:  # a worker was killed; joblib has replaced it by now

@@ -4,7 +4,9 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
 
 from swarmfit.estimators.accurate_gpr import RefinedGPR
 from swarmfit.estimators.fitting import fit_seconds, recipe_for
@@ -34,7 +36,8 @@ class RunKey(NamedTuple):
 @dataclass(frozen=True)
 class Task:
     key: RunKey
-    label: str
+    # Pages show it as it is, so one read from a file must hold no markup.
+    label: Annotated[str, Field(pattern=r"^[A-Za-z0-9 ,-]{1,60}$")]
     data: DataSettings
     settings: ModelSettings
     seed: int  # draws the folds
