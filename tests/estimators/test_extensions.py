@@ -87,6 +87,12 @@ def test_a_warm_start_saves_work_on_added_rows_and_loses_nothing_on_changed_ones
     assert rmse(warm.fit(moved, y).predict(new)) < 1.02 * rmse(cold.fit(moved, y).predict(new))
 
 
+def test_a_warm_lssvm_notices_that_another_input_now_matters():
+    (x, y), new = rows_of(200, seed=1), FRESH[:, 2::-1]
+    warm = BSALSSVM(warm_start=True).fit(x, y).fit(x[:, ::-1], y)
+    assert rmse(warm.predict(new)) < 1.02 * rmse(BSALSSVM().fit(x[:, ::-1], y).predict(new))
+
+
 def test_a_classic_warm_start_begins_at_the_earlier_optimum():
     model = BSALSSVM("classic", generations=5, warm_start=True).fit(*rows_of(110))
     earlier = model.report_.search.best_point

@@ -28,8 +28,6 @@ ROWS_PER_PARAMETER = 3
 SMALL_TABLE = 50
 # Below this many rows, a calibration fold is tuned afresh: a warm start would remember its held-out rows.
 COLD_ROWS = 60
-# The data has really changed when an earlier optimum gains this much log likelihood a row on being refined.
-DRIFT = 0.02
 ALL_ROWS = 10**9
 
 
@@ -164,7 +162,7 @@ def _resume(forms: list[Form], problem: Problem) -> tuple[list[Candidate], int, 
         if (point := earlier_point(refiner.space, problem.settings.start)) is not None:
             before = refiner.advance(Descent(point), 0)
             if np.isfinite((after := refiner.advance(before, 10)).value):
-                still_fits = before.value - after.value < len(point) / 4 + DRIFT * len(problem.rows)
+                still_fits = refiner.still_fits(before, after)
                 return [Candidate(Member(form, after.point), refiner.cost(after))], after.evaluations, still_fits
     return [], 0, False
 

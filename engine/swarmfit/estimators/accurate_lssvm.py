@@ -33,7 +33,6 @@ STALL = Stall(generations=4, gain=0.002)
 WIDENING = 3.0
 FURTHEST = (-5.0, 9.0)
 COLD_ROWS = 60
-SETTLES_SOON = 7
 FEW_PARAMETER_ROWS = 300
 
 
@@ -100,17 +99,21 @@ class PolishedLSSVM:
         )
 
     def _resume(self, problem: Problem) -> tuple[Member | None, int]:
-        """An earlier fit's shape, if it soon settles on these rows; and the evaluations spent finding that out."""
+        """An earlier fit's shape, if it has little to gain on these rows; and the evaluations spent finding that out."""
         start = problem.settings.start
         for form in self.forms(problem) if start else ():
             space = lssvm_space(form, problem)
             same_form = {dimension.label for dimension in space.dimensions} | {"sig2"} == set(start)
             if same_form and (point := earlier_point(space, start, within_bounds=False)) is not None:
                 refiner = Refiner(full_space(form, problem), problem.subset(self.shape_rows).rows)
-                state = refiner.advance(
-                    Descent(np.clip(space.vector(point), refiner.space.lower, refiner.space.upper)), SETTLES_SOON
+                before = refiner.advance(
+                    Descent(np.clip(space.vector(point), refiner.space.lower, refiner.space.upper)), 0
                 )
-                return Member(form, state.point) if state.settled else None, state.evaluations
+                after = refiner.advance(before, 7)
+                # An input that was switched off has no slope to bring it back, so a fresh start must not do better.
+                fresh = refiner.advance(Descent(refiner.usual_starts()[0]), 7)
+                holds = refiner.still_fits(before, min(after, fresh, key=lambda state: state.value))
+                return Member(form, after.point) if holds else None, after.evaluations + fresh.evaluations
         return None, 0
 
     def _choose_shape(self, problem: Problem, workers: Workers, monitor: Monitor) -> tuple[Member, int]:

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from swarmfit.estimators.exploring import drawn_within, explore
 from swarmfit.estimators.problem import Found, Member, Problem, Tuned
 from swarmfit.estimators.settings import ModelSettings
@@ -17,7 +15,6 @@ from swarmfit.search.workers import Workers
 # must then be checked on rows that a fresh search, of a third of the length, has never seen.
 ROWS_PER_PARAMETER = 40
 SHORTER = 3
-WARM_REACH = 0.08
 
 
 class Classic:
@@ -30,9 +27,7 @@ class Classic:
         space = self.space(problem)
         first = drawn_within(problem, space.lower, space.upper)
         if (earlier := earlier_point(space, problem.settings.start)) is not None:
-            # The optimum itself and a third of the population close around it. The rest stays fresh.
-            near = len(first) // 3
-            first[:near] = earlier + np.linspace(0, WARM_REACH, near)[:, None] * (first[:near] - earlier)
+            first[0] = earlier
         search = explore(problem, space, first, workers, monitor.stage("Searching", 0, 1, draws_curve=True))
         return Tuned(
             (Member(space.form, space.vector(search.best_point)),),

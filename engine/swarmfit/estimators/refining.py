@@ -19,6 +19,8 @@ from swarmfit.search.workers import Workers
 
 # A gain in log likelihood below this is no evidence for anything.
 TOLERANCE = 0.15
+# The data has really changed when an earlier optimum falls short by this much log likelihood a row.
+DRIFT = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +55,10 @@ class Refiner:
 
     def advance(self, state: Descent, steps: int) -> Descent:
         return descend(self, state, self.space.lower, self.space.upper, steps, TOLERANCE)
+
+    def still_fits(self, earlier: Descent, best: Descent) -> bool:
+        """Whether an earlier optimum is about as good on these rows as the best found since."""
+        return bool(earlier.value - best.value < len(earlier.point) / 4 + DRIFT * len(self.rows))
 
     def cost(self, state: Descent) -> float:
         """The negative log evidence, by Laplace's method: the fit, plus a charge for each parameter it pins down."""
