@@ -110,7 +110,7 @@ class PolishedLSSVM:
                     Descent(np.clip(space.vector(point), refiner.space.lower, refiner.space.upper)), 0
                 )
                 after = refiner.advance(before, 7)
-                # An input that was switched off has no slope to bring it back, so a fresh start must not do better.
+                # An input that was switched off has no slope to bring it back, so try a fresh start too.
                 fresh = refiner.advance(Descent(refiner.usual_starts()[0]), 7)
                 holds = refiner.still_fits(before, min(after, fresh, key=lambda state: state.value))
                 return Member(form, after.point) if holds else None, after.evaluations + fresh.evaluations
