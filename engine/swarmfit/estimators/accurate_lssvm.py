@@ -99,7 +99,7 @@ class PolishedLSSVM:
         )
 
     def _resume(self, problem: Problem) -> tuple[Member | None, int]:
-        """An earlier fit's shape, if it has little to gain on these rows; and the evaluations spent finding that out."""
+        """An earlier fit's shape, if it has little to gain on these rows; and the evaluations that took."""
         start = problem.settings.start
         for form in self.forms(problem) if start else ():
             space = lssvm_space(form, problem)
