@@ -12,10 +12,10 @@ from joblib import Parallel, delayed
 from swarmfit.data.splits import Scheme
 from swarmfit.estimators.accurate_gpr import ACCURATE_GPR, RefinedGPR
 from swarmfit.estimators.blend import Blend
-from swarmfit.estimators.fitting import Training, pose
 from swarmfit.estimators.problem import Problem, Tuned
 from swarmfit.estimators.settings import ModelSettings
 from swarmfit.estimators.spaces import likely_box
+from swarmfit.estimators.training import Training, pose
 from swarmfit.models.solver import condition
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.workers import Workers

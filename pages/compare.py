@@ -2,7 +2,7 @@ import streamlit as st
 
 from swarmfit.charts import accuracy, tuning
 from swarmfit.charts.style import MODEL_COLOURS
-from swarmfit.study import findings, tables
+from swarmfit.study import findings, interval_tables, tables
 from swarmfit.study.baselines import BASELINES
 from swarmfit.study.runs import PARTS
 from ui import show
@@ -101,7 +101,7 @@ with right:
 
 show.heading("Errors by bin of the target", help="Each bin holds about as many rows. Click a name to hide that model.")
 everyone = accuracy.shown(results.finished, part)
-bins = tables.bin_tables(results, [model.predicted for model in everyone], "actual")
+bins = interval_tables.bin_tables(results, [model.predicted for model in everyone], "actual")
 show.chart(
     accuracy.by_bin(everyone, bins, "rmse", f"Actual: {target}", "RMSE"),
     "errors_by_bin",

@@ -1,6 +1,7 @@
 import streamlit as st
 
-from swarmfit.estimators.model import Requirement, pack_models
+from swarmfit.estimators.model import Requirement
+from swarmfit.estimators.model_file import pack_models
 from swarmfit.study import findings, using
 from swarmfit.words import count
 from ui import predicting, show

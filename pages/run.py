@@ -1,7 +1,7 @@
 import streamlit as st
 
 from swarmfit.study import findings
-from swarmfit.study.tasks import plan
+from swarmfit.study.planning import plan
 from swarmfit.words import duration
 from ui import show
 from ui.found import show_found

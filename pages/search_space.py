@@ -1,7 +1,7 @@
 import streamlit as st
 
 from swarmfit.errors import InputError
-from swarmfit.estimators.fitting import searched_dimensions
+from swarmfit.estimators.recipes import searched_dimensions
 from swarmfit.estimators.settings import MODELS, RACE, ModelSettings
 from swarmfit.optimizers.registry import OPTIMIZERS
 from swarmfit.study.spec import Study
@@ -50,7 +50,7 @@ for model, column in zip(models, st.columns(len(models)), strict=True):
         with st.expander("Fitness and folds"):
             model_settings.pick_fitness(fields)
         try:
-            dimensions = searched_dimensions(dataset.training(study.seed), settings)
+            dimensions = searched_dimensions(dataset.glimpse, settings)
         except InputError as error:
             st.error(plain(error), icon=":material/error:")
         else:

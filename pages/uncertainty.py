@@ -2,8 +2,8 @@ import streamlit as st
 
 from swarmfit.charts import accuracy, intervals
 from swarmfit.charts.style import GUIDE
-from swarmfit.estimators.report import level_statement
-from swarmfit.study import findings, tables
+from swarmfit.estimators.calibration import level_statement
+from swarmfit.study import findings, interval_tables, tables
 from swarmfit.study.runs import Part
 from swarmfit.words import count
 from ui import show
@@ -58,7 +58,7 @@ with top:
     show.finding(findings.trust(predicted, part, run.calibration_rows, level, target))
     show.notes(filter(None, [level_statement(run.calibration_rows, level)]))
 
-scores = tables.interval_scores(predicted, level)
+scores = interval_tables.interval_scores(predicted, level)
 with st.container(horizontal=True, key="interval_scores"):
     st.metric(
         "Coverage",
@@ -80,8 +80,10 @@ show.chart(
 
 show.heading("Residuals by bin")
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    options: list[tables.BinBy] = ["actual", "predicted", *((name,) for name in results.study.data.inputs)]
-    by = st.selectbox("Bin by", options, format_func=tables.bin_label, key="bin_by", persist_state="session", width=240)
+    options: list[interval_tables.BinBy] = ["actual", "predicted", *((name,) for name in results.study.data.inputs)]
+    by = st.selectbox(
+        "Bin by", options, format_func=interval_tables.bin_label, key="bin_by", persist_state="session", width=240
+    )
     measure = st.selectbox(
         "Show", list(MEASURES), format_func=MEASURES.__getitem__, key="bin_measure", persist_state="session", width=150
     )
@@ -89,8 +91,8 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     equal = st.segmented_control(
         "With equal", ["Counts", "Widths"], default="Counts", required=True, key="bin_equal", persist_state="session"
     )
-binned = tables.bin_tables(results, [model.predicted for model in models], by, bins, equal == "Counts", level)
-figure = accuracy.by_bin(models, binned, measure, tables.bin_label(by), MEASURES[measure])
+binned = interval_tables.bin_tables(results, [model.predicted for model in models], by, bins, equal == "Counts", level)
+figure = accuracy.by_bin(models, binned, measure, interval_tables.bin_label(by), MEASURES[measure])
 show.chart(
     figure.add_hline(level, line=GUIDE) if measure == "coverage" else figure,
     "residuals_by_bin",
@@ -99,7 +101,7 @@ show.chart(
 if by == "actual":
     st.caption(findings.BIAS_AT_THE_ENDS)
 st.dataframe(
-    tables.bin_text([model.label for model in models], binned),
+    interval_tables.bin_text([model.label for model in models], binned),
     hide_index=True,
     height="content",
     alt="Errors and coverage in each bin",
@@ -116,7 +118,7 @@ with st.grid(min_column_width=320):
         show.heading("Q-Q plot", help="Normal errors follow the line. The intervals do not assume that they do.")
         show.chart(intervals.quantile_plot(models), "quantile_plot", "Scaled residuals against normal quantiles")
 
-doubtful = tables.doubtful_rows(results, predicted, level)
+doubtful = interval_tables.doubtful_rows(results, predicted, level)
 show.heading("Rows to treat with care")
 st.caption(f"{count(len(doubtful), 'row')} with an unusually wide interval, or outside the training data.")
 if len(doubtful):

@@ -4,8 +4,8 @@ import streamlit as st
 
 from swarmfit.estimators.settings import MODELS, MOST_POPULATION
 from swarmfit.optimizers.registry import OPTIMIZERS
+from swarmfit.study.planning import plan_comparison
 from swarmfit.study.spec import EXPERIMENTS, Comparison, Study
-from swarmfit.study.tasks import plan_comparison
 from swarmfit.words import count
 from ui.controls import Fields, attempt, control
 from ui.running import estimate

@@ -8,7 +8,8 @@ import streamlit as st
 from swarmfit.charts import accuracy, landscape, optimizers
 from swarmfit.study import contest_tables, exports, verdict
 from swarmfit.study.contest import Contest, contests
-from swarmfit.study.tasks import plan_comparison
+from swarmfit.study.methods_text import methods
+from swarmfit.study.planning import plan_comparison
 from swarmfit.words import count
 from ui import show
 from ui.comparison_setup import set_up
@@ -49,7 +50,7 @@ def show_optimizers(visitor: Visitor) -> None:
     _table(contest)
     _charts(contest)
     _search(visitor, contest)
-    paragraph, sources = verdict.methods(contest)
+    paragraph, sources = methods(contest)
     with st.expander("Methods paragraph and citations"):
         st.code("\n\n".join([paragraph, *sources]), language=None, wrap_lines=True)
     show.notes(
@@ -60,8 +61,9 @@ def show_optimizers(visitor: Visitor) -> None:
 
 def _table(contest: Contest) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        usual = next((label for label in ("Random", "Grid", "BSA") if label in contest.labels), contest.labels[0])
-        baseline = st.selectbox("Change against", contest.labels, index=contest.labels.index(usual), width=220)
+        baseline = st.selectbox(
+            "Change against", contest.labels, index=contest.labels.index(contest.baseline), width=220
+        )
         cells = contest_tables.summary_text(contest, baseline)
         with st.popover("Download", icon=":material/download:"):
             _downloads(contest, baseline)
@@ -91,20 +93,20 @@ def _downloads(contest: Contest, baseline: str) -> None:
     for_latex: Callable[[], pd.DataFrame] = (
         (lambda: contest_tables.summary_text(contest, baseline)) if what == "table" else makers[what]
     )
-    paragraph, sources = verdict.methods(contest)
-    methods = [verdict.verdict(contest), paragraph, *sources]
+    paragraph, sources = methods(contest)
+    words = [verdict.verdict(contest), paragraph, *sources]
     with st.container(horizontal=True):
         show.download("CSV", f"{what}.csv", lambda: exports.to_csv(makers[what]()))
-        show.download("LaTeX", f"{what}.tex", lambda: exports.to_latex(for_latex(), methods if what == "table" else ()))
+        show.download("LaTeX", f"{what}.tex", lambda: exports.to_latex(for_latex(), words if what == "table" else ()))
     sheets: dict[str, Callable[[], pd.DataFrame]] = makers | {
-        "methods": lambda: exports.lines("Methods and citations", methods)
+        "methods": lambda: exports.lines("Methods and citations", words)
     }
     show.download(
         "Everything, in Excel",
         "comparison.xlsx",
         lambda: exports.to_excel({name: make() for name, make in sheets.items()}),
     )
-    show.download("Methods and citations", "methods.txt", lambda: "\n\n".join(methods).encode())
+    show.download("Methods and citations", "methods.txt", lambda: "\n\n".join(words).encode())
 
 
 def _charts(contest: Contest) -> None:

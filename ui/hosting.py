@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from swarmfit.study.jobs import Runner
 from swarmfit.study.limits import Limits
+from swarmfit.study.runner import Runner
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 

@@ -12,8 +12,9 @@ from swarmfit.search.objectives import FITNESSES
 from swarmfit.study import tables
 from swarmfit.study.dataset import Dataset
 from swarmfit.study.jobs import Job
+from swarmfit.study.planning import plan
 from swarmfit.study.results import Results
-from swarmfit.study.tasks import Task, estimate_seconds, plan
+from swarmfit.study.tasks import Task, estimate_seconds
 from swarmfit.words import duration
 from ui import show
 from ui.controls import attempt, control

@@ -10,9 +10,10 @@ import streamlit as st
 
 from swarmfit.data.examples import EXAMPLES
 from swarmfit.data.reader import ReadOptions, Table, read_table
-from swarmfit.study.column_checks import column_checks, likely_target, number_columns
+from swarmfit.study.column_checks import column_checks, likely_target
 from swarmfit.study.dataset import Dataset, prepare
 from swarmfit.study.jobs import Job
+from swarmfit.study.planning import plan, plan_comparison
 from swarmfit.study.results import Results
 from swarmfit.study.runs import Run
 from swarmfit.study.settings_file import Origin
@@ -20,7 +21,7 @@ from swarmfit.study.source import Source
 from swarmfit.study.spec import DataSettings, Study
 from swarmfit.study.study_file import Saved, unpack_study
 from swarmfit.study.suggest import suggest, with_targets
-from swarmfit.study.tasks import Task, plan, plan_comparison
+from swarmfit.study.tasks import Task
 from swarmfit.study.using import refit_task
 from ui.hosting import limits, runner
 
@@ -80,7 +81,6 @@ class Visitor:
         self.study = Study(data=self._suggest(self.source))
         self.slots = {"tuning": Slot(), "comparison": Slot(), "refit": Slot()}
         self._origin = Origin(example=FIRST_EXAMPLE)
-        self._prepared: tuple[Source, DataSettings, Dataset] | None = None
 
     def copy(self) -> "Visitor":
         """From here on, nothing that either does reaches the other."""
@@ -116,7 +116,7 @@ class Visitor:
     def reread(self, **changes: Any) -> None:
         upload = self.upload
         assert upload is not None
-        upload.options = ReadOptions(**upload.options.model_dump() | changes)
+        upload.options = upload.options.changed(**changes)
         upload.table = read_table(upload.content, name=upload.name, **upload.options.model_dump())
         self._open_upload(upload, upload.table, upload.test)
 
@@ -156,9 +156,7 @@ class Visitor:
 
     def dataset(self) -> Dataset:
         """Raises InputError while the data settings are unusable."""
-        if self._prepared is None or self._prepared[:2] != (self.source, self.study.data):
-            self._prepared = self.source, self.study.data, prepare(self.source, self.study.data)
-        return self._prepared[2]
+        return prepare(self.source, self.study.data)
 
     def run(self) -> None:
         self.dataset()
@@ -185,9 +183,8 @@ class Visitor:
         limits().admit_upload(len(content))
 
     def _read_like_upload(self, name: str, content: bytes) -> Table:
-        """What the visitor said of numbers, dates and codes holds for their other files too."""
         self._receive(content)
-        options = self.upload.options.model_dump(include={"decimal", "day_first", "missing"}) if self.upload else {}
+        options = self.upload.options.for_other_files() if self.upload else {}
         return read_table(content, name=name, **options)
 
     def _open_upload(self, upload: Upload, table: Table, test: tuple[str, Table] | None) -> None:
@@ -199,7 +196,7 @@ class Visitor:
     def _open(self, source: Source, origin: Origin) -> None:
         """A table with the same columns and the same findings keeps the settings."""
         target = self.study.data.target
-        same = list(source.frame.columns) == list(self.source.frame.columns) and target in number_columns(source.frame)
+        same = list(source.frame.columns) == list(self.source.frame.columns) and source.kinds[target] == "number"
         suggested = self._suggest(source, target if same else None)
         if not same:
             self.study = self.study.changed(data=suggested).with_both_models(**OF_ONE_TARGET)

@@ -1,4 +1,4 @@
-"""Names for the array shapes that every layer passes around."""
+"""The kinds of array that every layer passes around."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,3 +35,8 @@ Flags = NDArray[np.bool_]
 # Training rows, then validation rows. Random, grouped and forward schemes all take this shape.
 Fold = tuple[Indices, Indices]
 Folds = Sequence[Fold]
+
+
+def thinned(count: int, most: int) -> Indices:
+    """At most `most` places among `count`, evenly spaced."""
+    return np.unique(np.linspace(0, count - 1, min(count, most)).astype(np.intp))

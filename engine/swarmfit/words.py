@@ -13,10 +13,15 @@ def joined(parts: Iterable[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
+def listed(parts: Iterable[str], most: int = 5) -> str:
+    """Cut short when there are many."""
+    every = list(parts)
+    return joined(every if len(every) <= most else [*every[:most], f"{len(every) - most:,} more"])
+
+
 def listing(names: Iterable[object], most: int = 5) -> str:
-    """Quoted names, cut short when there are many."""
-    quoted = [repr(str(name)) for name in names]
-    return joined(quoted[:most] + [f"{len(quoted) - most} more"] * (len(quoted) > most))
+    """A user's names or texts, quoted, and short enough for a one-line message."""
+    return listed((repr(text if len(text) <= 80 else f"{text[:77]}...") for text in map(str, names)), most)
 
 
 def figure(value: float, digits: int = 3) -> str:

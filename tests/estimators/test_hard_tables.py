@@ -111,7 +111,7 @@ def test_gross_outliers_in_the_target_are_set_aside(kind):
     y[[10, 60, 110, 160]] += [8, -6, 30, 5]
     model = kind().fit(x, y)
     assert_sound(model)
-    assert noted(model, "4 training rows (row 11, 61, 111, 161)")
+    assert noted(model, "4 training rows (row 11, 61, 111 and 161)")
 
 
 def test_a_long_tail_a_step_or_a_grade_is_not_mistaken_for_outliers(kind):

@@ -15,12 +15,13 @@ from swarmfit.errors import InputError
 from swarmfit.study import exports
 from swarmfit.study.contest import contests
 from swarmfit.study.execute import execute
+from swarmfit.study.methods_text import methods
+from swarmfit.study.planning import plan_comparison
 from swarmfit.study.source import Source
 from swarmfit.study.spec import EXPERIMENTS, Study
 from swarmfit.study.suggest import suggest
-from swarmfit.study.tasks import plan_comparison
 from swarmfit.study.tracker import Tracker
-from swarmfit.study.verdict import methods, verdict
+from swarmfit.study.verdict import verdict
 
 SOURCE = Source("reference", reference_problem(150))
 STUDY = Study(data=suggest(SOURCE)).with_comparison(

@@ -5,12 +5,12 @@ import pytest
 
 from swarmfit.data.examples import reference_problem
 from swarmfit.errors import InputError
-from swarmfit.study.jobs import LONGEST_QUEUE, Runner
 from swarmfit.study.limits import Limits
+from swarmfit.study.planning import plan
+from swarmfit.study.runner import LONGEST_QUEUE, Runner
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.study.suggest import suggest
-from swarmfit.study.tasks import plan
 
 SOURCE = Source("reference", reference_problem(200))
 QUICK = Study(data=suggest(SOURCE)).with_both_models(preset="fast")

@@ -9,10 +9,10 @@ from swarmfit.data.examples import reference_problem
 from swarmfit.study.dataset import prepare
 from swarmfit.study.execute import execute
 from swarmfit.study.findings import headline
+from swarmfit.study.planning import plan
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.study.suggest import suggest
-from swarmfit.study.tasks import plan
 from swarmfit.study.tracker import Tracker
 
 TABLE = reference_problem(160).assign(site=np.resize(["a", "b", "c"], 160), batch=np.arange(160) // 8)

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from swarmfit.arrays import Floats
-from swarmfit.charts.style import BLUE, GREY, GUIDE, MODEL_COLOURS, canvas, faded, styled, text, thinned
+from swarmfit.arrays import Floats, thinned
+from swarmfit.charts.style import BLUE, GREY, GUIDE, MODEL_COLOURS, MOST_POINTS, canvas, faded, styled, text
 from swarmfit.study.runs import Part, Predicted, Run
 from swarmfit.study.tasks import Task
 
@@ -55,7 +55,7 @@ def table(cells: pd.DataFrame, stressed: Sequence[bool], text_columns: int = 1) 
 
 def points(model: Shown, x: Floats, y: Floats, template: str) -> go.Scatter:
     """One marker a row, which names the row on hover."""
-    rows = thinned(len(x))
+    rows = thinned(len(x), MOST_POINTS)
     return go.Scatter(
         x=x[rows],
         y=y[rows],
@@ -82,7 +82,7 @@ def by_row(models: Sequence[Shown], target: str, clock: pd.Series | None = None)
     """Against the row's number, or against its time."""
     first = models[0].predicted
     places = (first.rows + 1).astype(float) if clock is None else clock.to_numpy()[first.rows]
-    rows = np.argsort(places, kind="stable")[thinned(len(places))]
+    rows = np.argsort(places, kind="stable")[thinned(len(places), MOST_POINTS)]
     style = {
         "mode": "lines+markers",
         "line": {"color": faded(GREY, 0.7), "width": 1},

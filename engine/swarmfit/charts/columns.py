@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from swarmfit.charts.style import BLUE, canvas, faded, styled, text, thinned
+from swarmfit.arrays import thinned
+from swarmfit.charts.style import BLUE, canvas, faded, styled, text
 from swarmfit.data.encoding import as_labels, as_numbers, kind_of
 
 MOST_BARS = 15

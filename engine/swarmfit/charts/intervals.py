@@ -8,9 +8,9 @@ import plotly.graph_objects as go
 from scipy.special import ndtri
 
 from swarmfit.analysis.metrics import binomial_range, covered
-from swarmfit.arrays import Floats
+from swarmfit.arrays import Floats, thinned
 from swarmfit.charts.accuracy import Shown, points
-from swarmfit.charts.style import GREY, GUIDE, RED, canvas, faded, styled, text, thinned
+from swarmfit.charts.style import GREY, GUIDE, RED, canvas, faded, styled, text
 
 LEVELS = np.r_[np.arange(0.05, 0.96, 0.05), 0.99]
 

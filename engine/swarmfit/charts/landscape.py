@@ -3,8 +3,8 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from swarmfit.arrays import Floats
-from swarmfit.charts.style import BLUE, GREY, RED, canvas, faded, styled, text, thinned
+from swarmfit.arrays import Floats, thinned
+from swarmfit.charts.style import BLUE, GREY, RED, canvas, faded, styled, text
 from swarmfit.search.space import Dimension
 from swarmfit.study.contest import Contest
 

@@ -1,5 +1,6 @@
 """Optimisers side by side."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -67,13 +68,9 @@ def pairwise_map(contest: Contest) -> go.Figure:
     beats = contest.pairwise.beats(contest.results.study.comparison.margin)[cells]
     strength = -np.sign(change) * np.where(beats | beats.T, 1.0, 0.35 * (p < SIGNIFICANCE))
     marks = np.where(beats, "▲ ", np.where(beats.T, "▼ ", ""))
-    sizes = [[words.change(value) for value in row] for row in change]
     texts = [
-        [
-            f"{marks[i, j]}{sizes[i][j]}<br>p {'< 0.001' if p[i, j] < 0.001 else f'{p[i, j]:.3f}'}" * (i != j)
-            for j in range(len(order))
-        ]
-        for i in range(len(order))
+        "" if i == j else f"{marks[i, j]}{words.change(change[i, j])}<br>{_p_value(p[i, j])}"
+        for i, j in product(range(len(order)), repeat=2)
     ]
     scale = [[0, faded(ORANGE, 0.5)], [0.5, faded(GREY, 0.1)], [1, faded(BLUE, 0.5)]]
     grid = go.Heatmap(
@@ -90,17 +87,15 @@ def pairwise_map(contest: Contest) -> go.Figure:
     )
     figure = canvas(
         grid,
-        go.Scatter(
-            x=labels * len(labels),
-            y=np.repeat(labels, len(labels)),
-            text=np.ravel(texts),
-            mode="text",
-            hoverinfo="skip",
-        ),
+        go.Scatter(x=labels * len(labels), y=np.repeat(labels, len(labels)), text=texts, mode="text", hoverinfo="skip"),
     )
     figure = styled(figure, height=max(380, 80 + 42 * len(labels)), showlegend=False)
     figure.update_xaxes(side="top", showgrid=False, range=[-0.5, len(labels) - 0.5])
     return figure.update_yaxes(showgrid=False, range=[len(labels) - 0.5, -0.5])
+
+
+def _p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p {p:.3f}"
 
 
 def diversity(contest: Contest) -> go.Figure:

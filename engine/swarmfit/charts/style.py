@@ -2,10 +2,8 @@
 
 from typing import Any
 
-import numpy as np
 import plotly.graph_objects as go
 
-from swarmfit.arrays import Indices
 from swarmfit.optimizers.registry import OPTIMIZERS
 from swarmfit.study.tasks import ABLATED
 
@@ -69,10 +67,6 @@ def text(value: object, most: int = 60) -> str:
 def faded(colour: str, opacity: float) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{opacity})"
-
-
-def thinned(count: int, most: int = MOST_POINTS) -> Indices:
-    return np.unique(np.linspace(0, count - 1, min(count, most)).astype(np.intp))
 
 
 def styled(

@@ -4,17 +4,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from swarmfit.cli.output import carry_out, out, print_json, print_notes, print_results, print_table, require_folders
-from swarmfit.estimators.model import FittedModel, pack_models
+from swarmfit.cli.summary import summary
+from swarmfit.estimators.model import FittedModel
+from swarmfit.estimators.model_file import pack_models
 from swarmfit.storage.container import write_atomically
 from swarmfit.study.contest import contests
 from swarmfit.study.contest_tables import summary_text
+from swarmfit.study.planning import plan, plan_comparison
 from swarmfit.study.results import Results
 from swarmfit.study.settings_file import SettingsFile
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.study.study_file import Saved, pack_study
 from swarmfit.study.suggest import suggest
-from swarmfit.study.tasks import plan, plan_comparison
 from swarmfit.study.using import model_of, refit_task
 from swarmfit.study.verdict import on_new_rows, verdict
 
@@ -79,60 +81,25 @@ def _write_report(path: Path | None, results: Results, comparison: Results | Non
 
 
 def _print(results: Results | None, comparison: Results | None, as_json: bool) -> None:
-    found = contests(comparison) if comparison else []
-    verdicts = [
-        f"{contest.title}: " * (len(found) > 1) + f"{verdict(contest)} {on_new_rows(contest)}".strip()
-        for contest in found
-    ]
-    views = list(results.by_target.values()) if results else []
+    views, found = list(results.by_target.values()) if results else [], contests(comparison) if comparison else []
+    verdicts = [f"{verdict(contest)} {on_new_rows(contest)}".strip() for contest in found]
+    if len(found) > 1:
+        verdicts = [f"{contest.title}: {sentence}" for contest, sentence in zip(found, verdicts, strict=True)]
     notes = list(dict.fromkeys(note for each in (*views, comparison) if each for note in each.notes()))
-    notes += [advice for _, run in (results.tuned if results else ()) if run.report for advice in run.report.advice]
+    notes += [advice for view in views for _, run in view.tuned if run.report for advice in run.report.advice]
+
     if as_json:
-        runs = [run for contest in found for run in contest.runs.to_dict("records")]
-        print_json(
-            (_summary(views[0]) if views else {})
-            | ({"targets": list(map(_summary, views))} if len(views) > 1 else {})
-            | ({"verdict": " ".join(verdicts), "runs": runs} if found else {})
-            | {"notes": notes}
-        )
+        content = summary(views[0]) if views else {}
+        if len(views) > 1:
+            content["targets"] = list(map(summary, views))
+        if found:
+            content["verdict"] = " ".join(verdicts)
+            content["runs"] = [run for contest in found for run in contest.runs.to_dict("records")]
+        print_json(content | {"notes": notes})
         return
     for view in views:
         print_results(view)
     for contest, sentence in zip(found, verdicts, strict=True):
         out.print(sentence, soft_wrap=True)
-        print_table(summary_text(contest, contest.labels[-1]))
+        print_table(summary_text(contest, contest.baseline))
     print_notes(notes)
-
-
-def _summary(results: Results) -> dict[str, object]:
-    task, run = results.best(tuned_only=True)
-    assert run.report is not None
-    return {
-        "rows": len(results.dataset.train) + len(results.dataset.test),
-        "test_rows": len(results.dataset.test),
-        "target": task.key.target,
-        "inputs": task.data.inputs,
-        "model": task.key.model,
-        "preset": task.settings.preset,
-        "scheme": task.data.validation,
-        **run.parts["test"].scores,
-        **_repeated(results, task.label),
-        "test": run.parts["test"].scores,
-        "models": {other.key.model: its.parts["test"].scores for other, its in results.finished},
-        "validation": run.parts["validation"].scores,
-        "hyperparameters": run.report.hyperparameters,
-        "importance": run.importance,
-        "front": [subset._asdict() for subset in run.report.front],
-        "kernel_race": run.report.race,
-        "evaluations": run.report.evaluations,
-        "seconds": run.seconds,
-    }
-
-
-def _repeated(results: Results, label: str) -> dict[str, object]:
-    """For a small table, the headline scores are those of repeated cross-validation."""
-    if (repeated := results.cross_validation) is None or label not in set(repeated["model"]):
-        return {}
-    scores = repeated[repeated["model"] == label].drop(columns="model")
-    ranges = {name: [scores[name].min(), scores[name].max()] for name in scores.columns}
-    return {name: scores[name].mean() for name in scores.columns} | {"cross_validation_range": ranges}

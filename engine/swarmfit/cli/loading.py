@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from swarmfit.cli.options import Modelling, Reading, Roles
-from swarmfit.data.reader import read_table
-from swarmfit.estimators.model import unpack_models
+from swarmfit.data.reader import ReadOptions
+from swarmfit.estimators.model_file import unpack_models
 from swarmfit.study.dataset import require_columns
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
@@ -14,12 +14,7 @@ from swarmfit.study.suggest import suggest, with_targets
 
 def load(file: Path, reading: Reading, roles: Roles, settings: dict[str, Any]) -> tuple[Source, Study]:
     """What the user says overrules what the checks suggest."""
-    test = (
-        read_table(roles.test_file, decimal=reading.decimal, day_first=reading.day_first, missing=reading.missing)
-        if roles.test_file
-        else None
-    )
-    source = Source.of(file.name, read_table(file, **vars(reading)), test)
+    source = Source.read(file, ReadOptions.checked(vars(reading)), roles.test_file)
     targets = roles.target or []
     data = with_targets(source, suggest(source, next(iter(targets), None)), targets[1:])
     require_columns(source, roles.drop or ())

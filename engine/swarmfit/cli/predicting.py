@@ -7,7 +7,8 @@ from swarmfit.cli.options import Reading
 from swarmfit.cli.output import print_notes, require_folders
 from swarmfit.data.reader import read_table
 from swarmfit.errors import InputError
-from swarmfit.estimators.model import Requirement, beside, unpack_models
+from swarmfit.estimators.model import Requirement, beside
+from swarmfit.estimators.model_file import unpack_models
 from swarmfit.storage.container import write_atomically
 from swarmfit.study import exports
 

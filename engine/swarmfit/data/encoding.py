@@ -63,8 +63,10 @@ class Column:
             days = np.unique(as_numbers(values.dropna()))
             span, step = (np.ptp(days), np.median(np.diff(days))) if len(days) > 1 else (0.0, np.inf)
             cycles = tuple(name for name, size in CYCLE_DAYS.items() if 3 * step <= size <= span / CYCLES_NEEDED)
-        known = pd.DataFrame(cls(str(values.name), kind, (), levels, cycles).numbers(values))
-        fill = (known.mean() if kind == "category" else known.median()).fillna(0.0)
+        numbers = cls(str(values.name), kind, (), levels, cycles).numbers(values)
+        known = numbers[~np.isnan(numbers[:, 0])]
+        middle = np.mean if kind == "category" else np.median
+        fill = middle(known, axis=0).tolist() if len(known) else [0.0] * numbers.shape[1]
         return cls(str(values.name), kind, tuple(fill), levels, cycles)
 
     @property

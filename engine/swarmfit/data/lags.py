@@ -5,9 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from swarmfit.arrays import Indices
-from swarmfit.data.encoding import as_numbers, kind_of
-from swarmfit.errors import InputError
+from swarmfit.data.encoding import as_numbers
 from swarmfit.words import count
 
 INPUT_LAGS = 4
@@ -36,15 +34,3 @@ class Lags:
         known = {name: pd.Series(as_numbers(in_order[name]), in_order.index).ffill() for name in dict(self.pairs)}
         lagged = {f"{name}, {count(back, 'row')} back": known[name].shift(back) for name, back in self.pairs}
         return pd.concat([inputs, pd.DataFrame(lagged, index=inputs.index)], axis=1) if lagged else inputs
-
-
-def time_order(frame: pd.DataFrame, clock: str | None) -> Indices:
-    """A row with no time keeps that of the row above. Ties keep their order, read upwards if time runs that way."""
-    rows = np.arange(len(frame))
-    if clock is None:
-        return rows
-    if kind_of(frame[clock]) == "category":
-        raise InputError(f"{clock!r} holds neither dates nor numbers, so it cannot put the rows in time order.")
-    times = pd.Series(as_numbers(frame[clock])).ffill().bfill().to_numpy()
-    rows = rows[::-1] if np.sum(np.sign(np.diff(times))) < 0 else rows
-    return rows[np.argsort(times[rows], kind="stable")]

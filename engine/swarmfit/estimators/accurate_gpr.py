@@ -11,6 +11,7 @@ from swarmfit.estimators.exploring import drawn_within, explore
 from swarmfit.estimators.problem import Found, Member, Problem, Stage, Tuned
 from swarmfit.estimators.refining import Refiner
 from swarmfit.estimators.settings import ModelSettings
+from swarmfit.estimators.sifting import is_easily_memorised, likely_kept, sifted, sifting_seconds
 from swarmfit.estimators.spaces import earlier_point, forecasting_forms, full_space, likely_box, make_form
 from swarmfit.estimators.weighing import Candidate, weigh, weigh_forward
 from swarmfit.models.form import Form
@@ -26,8 +27,6 @@ RICH_KERNELS = ("rbf", "matern52", "matern32")
 ROWS_PER_PARAMETER = 3
 # With fewer rows than this for each input, several plain forms compete: the rows cannot rule any out.
 SMALL_TABLE = 50
-# Below this many rows, a calibration fold is tuned afresh: a warm start would remember its held-out rows.
-COLD_ROWS = 60
 ALL_ROWS = 10**9
 
 
@@ -48,14 +47,11 @@ class RefinedGPR:
 
     def forms(self, problem: Problem) -> list[Form]:
         """From the plainest to the richest. Settings made by hand can leave just one."""
-        rows, inputs = problem.rows.x.shape
+        rows, inputs = len(problem.rows), len(problem.kernel_inputs or problem.names)
         if problem.tasks:
             rich = make_form(problem, self.rich_kernels, warp_inputs=True, bias=False)
-            return [
-                rich
-                if rows >= 2 * ROWS_PER_PARAMETER * len(rich.slots)
-                else make_form(problem, ("matern52",), bias=False)
-            ]
+            is_affordable = rows >= 2 * ROWS_PER_PARAMETER * len(rich.slots)
+            return [rich if is_affordable else make_form(problem, ("matern52",), bias=False)]
         forms = [make_form(problem, ("matern52",), trend=True)]
         if rows < SMALL_TABLE * inputs:
             forms[:0] = [
@@ -75,6 +71,7 @@ class RefinedGPR:
         return full_space(self.forms(problem)[-1], problem)
 
     def tune(self, problem: Problem, workers: Workers, monitor: Monitor) -> Tuned:
+        problem, sifting = sifted(problem, workers, monitor.stage("Sifting the inputs", 0, 0.05))
         space, starts = self.space(problem), self.rounds[0].starts
         earlier, spent, still_fits = _resume(self.forms(problem), problem)
         if still_fits:  # a few fresh particles are enough beside it
@@ -89,7 +86,7 @@ class RefinedGPR:
             Stage("First population", Member(space.form, search.first_best)),
             Stage("After the search", Member(space.form, search.best_point)),
         )
-        evaluations = tuned.evaluations + search.computed + spent
+        evaluations = tuned.evaluations + search.computed + spent + sifting
         return replace(tuned, search=search, searched=space.dimensions, stages=stages, evaluations=evaluations)
 
     def refine(
@@ -103,8 +100,10 @@ class RefinedGPR:
         """Race these starts on the richest form, fit each plainer one from the usual starts, and blend."""
         *plainer, richest = self.forms(problem)
         candidates, evaluations = self._race(problem, richest, starts, workers, monitor.stage("Refining", 0.1, 0.9))
-        for form in [] if monitor.cancelled() and candidates else plainer:
-            starts = Refiner(full_space(form, problem), problem.rows).usual_starts()
+        for form in plainer:
+            if monitor.cancelled() and candidates:
+                break
+            starts = Refiner.of(form, problem).starts()
             more, spent = self._race(problem, form, starts, workers, monitor.stage("Trying plainer forms", 0.9, 0.9))
             candidates, evaluations = candidates + more[:1], evaluations + spent
         candidates += earlier
@@ -129,52 +128,68 @@ class RefinedGPR:
             states = refiner.race(states, steps, workers, part)
             evaluations += sum(state.evaluations for state in states)
             states = _without_twins(states)
+            if monitor.cancelled():
+                states = states[:1]
+                break
         return [Candidate(Member(form, state.point), refiner.cost(state)) for state in states], evaluations
 
     def retune(self, tuned: Tuned, problem: Problem) -> Tuned:
-        if len(problem.rows) < COLD_ROWS:
+        if is_easily_memorised(*problem.rows.x.shape):
             return self.tune(problem.cold(), Workers(), Monitor())
+        if not self.retune_steps:
+            return Tuned(tuned.members)
         members, evaluations = [], 0
         for member in tuned.members:
-            refiner = Refiner(full_space(member.form, problem), problem.rows)
-            state = (
-                refiner.advance(Descent(member.vector), self.retune_steps)
-                if self.retune_steps
-                else Descent(member.vector)
-            )
+            state = Refiner.of(member.form, problem).advance(Descent(member.vector), self.retune_steps)
             members.append(replace(member, vector=state.point))
             evaluations += state.evaluations
         return Tuned(tuple(members), evaluations=evaluations)
 
     def seconds(self, settings: ModelSettings, rows: int, inputs: int) -> tuple[float, float]:
-        kernels = len(settings.kernels or self.rich_kernels)
-        tune = settings.budget * kernels * validation_seconds(min(rows, self.swarm_rows))
+        kernels, kept = len(settings.kernels or self.rich_kernels), likely_kept(inputs)
+        tune = sifting_seconds(rows, inputs)
+        tune += settings.budget * kernels * 0.6 * validation_seconds(min(rows, self.swarm_rows))
         for starts, steps, most_rows in self.rounds:
-            tune += starts * min(steps, 12) * slope_seconds(min(rows, most_rows), kernels)
-        warm = self.rounds[-1].starts * (self.retune_steps + 1) * slope_seconds(int(0.8 * rows), kernels)
-        return tune, tune if 0.8 * rows < COLD_ROWS else warm
+            on = min(rows, most_rows)
+            tune += min(steps, 12) * (starts * slope_seconds(on, kernels, kept) + slope_seconds(on, 1, kept))
+        fold = int(0.8 * rows)
+        if is_easily_memorised(fold, inputs):
+            return tune, 0.8 * tune
+        return tune, self.rounds[-1].starts * (self.retune_steps + 1) * slope_seconds(fold, kernels, kept)
 
 
 def _resume(forms: list[Form], problem: Problem) -> tuple[list[Candidate], int, bool]:
     """An earlier fit, refined on these rows; the evaluations that took; and whether it had little to gain."""
-    for form in reversed(forms) if problem.settings.start else ():
-        refiner = Refiner(full_space(form, problem), problem.rows)
-        if (point := earlier_point(refiner.space, problem.settings.start)) is not None:
-            before = refiner.advance(Descent(point), 0)
-            if np.isfinite((after := refiner.advance(before, 10)).value):
-                still_fits = refiner.still_fits(before, after)
-                return [Candidate(Member(form, after.point), refiner.cost(after))], after.evaluations, still_fits
+    if not problem.settings.start:
+        return [], 0, False
+    for form in reversed(forms):
+        refiner = Refiner.of(form, problem)
+        point = earlier_point(refiner.space, problem.settings.start)
+        if point is None:
+            continue
+        before = refiner.advance(Descent(point), 0)
+        after = refiner.advance(before, 10)
+        if np.isfinite(after.value):
+            candidate = Candidate(Member(form, after.point), refiner.cost(after))
+            return [candidate], after.evaluations, refiner.still_fits(before, after)
     return [], 0, False
 
 
 def distinct_best(search: Search, space: Space, count: int) -> list[Floats]:
-    """The best points tried that lie well apart. The last has almost no noise, a basin that is easily missed."""
+    """Half are the best points tried that lie well apart, and the rest are from the first population.
+
+    A swarm on a few rows favours some basins, and they are not always the deepest. One start has almost
+    no noise, a basin that is easily missed.
+    """
     low, high = likely_box(space)
     chosen: list[Floats] = []
-    for point in search.points[np.argsort(search.fitness, kind="stable")]:
-        gaps = [np.sqrt(np.mean(((point - other) / np.maximum(high - low, 1e-9)) ** 2)) for other in chosen]
-        if len(chosen) < count and min(gaps, default=np.inf) > 0.3:
-            chosen.append(point.copy())
+    best_first = search.points[np.argsort(search.fitness, kind="stable")]
+    for points, most in ((best_first, -(-count // 2)), (search.points, count)):
+        for point in points:
+            if len(chosen) == most:
+                break
+            if all(np.sqrt(np.mean(((point - other) / np.maximum(high - low, 1e-9)) ** 2)) > 0.3 for other in chosen):
+                chosen.append(point.copy())
     if len(chosen) > 1:
         chosen[-1][space.form.places("noise")] = low[space.form.places("noise")]
     return chosen

@@ -16,12 +16,14 @@ from swarmfit.analysis.importance import permutation_importance
 from swarmfit.arrays import Floats
 from swarmfit.data.encoding import Encoding
 from swarmfit.data.scaling import ScalingKind
+from swarmfit.errors import InputError
+from swarmfit.estimators.calibration import level_statement
 from swarmfit.estimators.distribution import Distribution
-from swarmfit.estimators.fitting import FEWEST_ROWS
-from swarmfit.estimators.model import FittedModel, pack_models
-from swarmfit.estimators.report import level_statement
+from swarmfit.estimators.model import FittedModel
+from swarmfit.estimators.model_file import pack_models
 from swarmfit.estimators.settings import Model, ModelSettings, Preset, Solver, Transform
-from swarmfit.estimators.tables import fit_table, scheme_for
+from swarmfit.estimators.tables import fit_table, scheme_for, trainings_of
+from swarmfit.estimators.training import FEWEST_ROWS
 from swarmfit.storage.container import write_atomically
 
 Table = pd.DataFrame | ArrayLike
@@ -97,12 +99,10 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         known = targets.notna().any(axis=1).to_numpy()
         encoding = Encoding.fit(frame[known], self.categories or ())
         check_consistent_length(frame, groups)
-        scheme = scheme_for(
-            frame, encoding.apply(frame), self.validation, self.gap, None if groups is None else column_or_1d(groups)
-        )
-        fitted = fit_table(
-            frame, targets, encoding, scheme, self._settings(targets.shape[1]), self._seed(), self.n_jobs
-        )
+        labels = None if groups is None else column_or_1d(groups)
+        scheme, order = scheme_for(frame, encoding.apply(frame), self.validation, self.gap, labels)
+        trainings = trainings_of(frame, targets, encoding, scheme, order, self._seed())
+        fitted = fit_table(frame, encoding, trainings, self._settings(len(trainings)), self.n_jobs)
         models, reports = zip(*fitted, strict=True)
         self.report_ = reports[0] if len(reports) == 1 else list(reports)
         return self.adopt(models, named=hasattr(self, "feature_names_in_"))
@@ -193,7 +193,10 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         check_consistent_length(frame, values)
         values = values.reshape(len(values), -1)
         usual = [getattr(y, "name", None) or "y"] if values.shape[1] == 1 else [f"y{j}" for j in range(values.shape[1])]
-        return frame, pd.DataFrame(values, columns=[str(name) for name in getattr(y, "columns", usual)])
+        targets = pd.DataFrame(values, columns=[str(name) for name in getattr(y, "columns", usual)])
+        if targets.columns.has_duplicates:
+            raise InputError("Two targets have the same name.")
+        return frame, targets
 
     def _settings(self, targets: int) -> list[ModelSettings]:
         given = {

@@ -96,3 +96,12 @@ def _shape(sizes: Floats) -> Shape:
     growth = -stdtrit(min(max(count - 1, 1), TAIL_FREEDOM), ndtr(-tail))
     scores, sizes = np.r_[scores, tail[1:]], np.r_[sizes, sizes[-1] * growth[1:] / growth[0]]
     return Shape(scores, sizes + 1e-9 * sizes[count] * scores)  # strictly rising, so that it can be inverted
+
+
+def level_statement(calibration_rows: int, level: float) -> str | None:
+    if calibration_rows >= rows_needed(level):
+        return None
+    return (
+        f"Too few rows to support {100 * level:g}% intervals: that takes {rows_needed(level):,}, and there are "
+        f"{calibration_rows:,}. Their width is an extrapolation."
+    )

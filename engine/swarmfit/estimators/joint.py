@@ -8,11 +8,13 @@ import numpy as np
 from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
 from swarmfit.estimators.calibration import Calibration
-from swarmfit.estimators.fitting import CALIBRATION_FOLDS, Fit, Training, pose, recipe_for
+from swarmfit.estimators.fitting import Fit
 from swarmfit.estimators.holding_out import hold_out
 from swarmfit.estimators.predictor import Predictor
+from swarmfit.estimators.recipes import recipe_for
 from swarmfit.estimators.screening import copies
 from swarmfit.estimators.settings import ModelSettings
+from swarmfit.estimators.training import CALIBRATION_FOLDS, Training, pose
 from swarmfit.models.form import Rows
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.workers import Workers

@@ -1,18 +1,16 @@
 """Tables too long to tune on whole, or to solve whole."""
 
 import math
-from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
-import psutil
 
 from swarmfit.arrays import Indices
 from swarmfit.errors import InputError
 from swarmfit.estimators.problem import Problem, Recipe, Tuned
 from swarmfit.estimators.settings import ModelSettings, Solver
 from swarmfit.models.neighbours import NEIGHBOURS
+from swarmfit.search.memory import memory_at_hand
 from swarmfit.search.monitor import Monitor
 
 EXACT_ROWS = 2000
@@ -21,52 +19,22 @@ MOST_EXACT_ROWS = 12_000
 MATRICES_TO_TUNE = 8
 MEMORY_SHARE = 0.5
 CLUSTERS = 3
-
-
-def memory_at_hand() -> float:
-    """Bytes that this process can still take, within a container's or an address-space limit."""
-    limits = [float(psutil.virtual_memory().available)]
-    own = psutil.Process().memory_info()
-    for file in _container_limit_files():
-        with suppress(OSError, ValueError):  # absent, or "max"
-            limits.append(int(file.read_text()) - own.rss)
-    with suppress(ImportError):
-        import resource
-
-        if (address_space := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
-            limits.append(address_space - own.vms)
-    return min(limits)
-
-
-def _container_limit_files() -> list[Path]:
-    """Of this process's control groups and all above them, in either version of the kernel's layout."""
-    listing = Path("/proc/self/cgroup")
-    groups = (
-        [Path(line.rpartition(":")[2].lstrip("/")) for line in listing.read_text().splitlines()]
-        if listing.exists()
-        else []
-    )
-    folders = {folder for group in groups for folder in (group, *group.parents)}
-    layouts = (("/sys/fs/cgroup", "memory.max"), ("/sys/fs/cgroup/memory", "memory.limit_in_bytes"))
-    return [Path(root, folder, name) for folder in folders for root, name in layouts]
+CANCELLED_ROWS = 500
 
 
 def choose_solver(settings: ModelSettings, rows: int, memory: float | None = None) -> Solver:
-    if rows <= EXACT_ROWS and settings.solver in (None, "exact"):
-        return "exact"
-    memory = memory_at_hand() if memory is None else memory
-    most = min(MOST_EXACT_ROWS, math.isqrt(int(max(MEMORY_SHARE * memory / 8, EXACT_ROWS**2))))
+    if settings.solver == "neighbours":
+        return "neighbours"
+    if rows <= EXACT_ROWS:
+        return settings.solver or "exact"
+    cells = max(memory_at_hand() if memory is None else memory, 0) / 8
+    usable = cells / MATRICES_TO_TUNE if settings.solver == "exact" else max(MEMORY_SHARE * cells, EXACT_ROWS**2)
+    most = min(math.isqrt(int(usable)), MOST_EXACT_ROWS)
+    if rows <= most:
+        return settings.solver or "subsets"
     if settings.solver is None:
-        return "subsets" if rows <= most else "neighbours"
-    most = {"exact": math.isqrt(int(max(memory, 0) / 8 / MATRICES_TO_TUNE)), "subsets": most, "neighbours": rows}[
-        settings.solver
-    ]
-    if rows > min(most, rows if settings.solver == "neighbours" else MOST_EXACT_ROWS):
-        raise InputError(
-            f"The {settings.solver!r} solver can take {min(most, MOST_EXACT_ROWS):,} rows here, not {rows:,}. Leave "
-            "the solver automatic."
-        )
-    return settings.solver
+        return "neighbours"
+    raise InputError(f"The {settings.solver!r} solver can take {most:,} rows here, not {rows:,}. Leave it automatic.")
 
 
 def sample_size(settings: ModelSettings) -> int:
@@ -92,11 +60,17 @@ def finish(recipe: Recipe, tuned: Tuned, problem: Problem, among: Indices, solve
         grown = recipe.retune(tuned, larger := sample(problem, among, growth=2))
         tuned = replace(tuned, members=grown.members, evaluations=tuned.evaluations + grown.evaluations)
         rows = len(larger.rows)
-    final = (
-        "exact, on all of them" if solver == "subsets" else f"a GP on the {NEIGHBOURS} rows nearest to each prediction"
-    )
+    final = {"subsets": "exact, on all of them", "neighbours": f"on the {NEIGHBOURS} rows nearest to each prediction"}
     note = (
-        f"Of {len(problem.rows):,} training rows, up to {rows:,} tuned the model. The final fit is {final} (solver "
+        f"Of {len(problem.rows):,} training rows, up to {rows:,} tuned the model. The final fit is {final[solver]} "
+        "(solver "
         f"{solver!r})."
     )
     return replace(tuned, notes=[*tuned.notes, note], local=solver == "neighbours")
+
+
+def cut_short(tuned: Tuned, problem: Problem, among: Indices) -> tuple[Tuned, Indices]:
+    """After a cancel there is no time for a long solve, so a few rows stand in for them all."""
+    few = np.sort(np.random.default_rng(problem.seed).permutation(among)[:CANCELLED_ROWS])
+    note = f"To stop quickly, it was fitted on only {len(few):,} of the {len(problem.rows):,} training rows."
+    return replace(tuned, notes=[*tuned.notes[:-1], note], local=False), few

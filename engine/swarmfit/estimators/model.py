@@ -1,6 +1,5 @@
-"""A fitted model with its preparation: a table in, predictions out. This is what a model file holds."""
+"""A fitted model with its preparation: a table in, predictions out."""
 
-import os
 import re
 import unicodedata
 from dataclasses import dataclass, field
@@ -12,14 +11,14 @@ import pandas as pd
 
 from swarmfit.analysis.novelty import Novelty
 from swarmfit.arrays import Flags, Floats
+from swarmfit.data.clocks import time_order
 from swarmfit.data.encoding import Encoding
-from swarmfit.data.lags import Lags, time_order
+from swarmfit.data.lags import Lags
 from swarmfit.errors import InputError
+from swarmfit.estimators.calibration import level_statement
 from swarmfit.estimators.distribution import Distribution
 from swarmfit.estimators.predictor import Predictor
-from swarmfit.estimators.report import level_statement
 from swarmfit.estimators.settings import ModelSettings
-from swarmfit.storage.container import Document, pack, unpack
 from swarmfit.words import count, listing
 
 
@@ -87,9 +86,12 @@ class FittedModel:
         return table.assign(Caution=self.novelty.reasons(self.predictor.scaled(x)))
 
     def cautions(self, answers: pd.DataFrame, level: float) -> list[str]:
-        flagged = int((answers["Caution"] != "").sum())
-        outside = f"Outside the training data, and marked so under Caution: {count(flagged, 'row')}." * bool(flagged)
-        return list(filter(None, [outside, level_statement(self.predictor.calibration.rows, level)]))
+        said = []
+        if flagged := int((answers["Caution"] != "").sum()):
+            said.append(f"Outside the training data, and marked so under Caution: {count(flagged, 'row')}.")
+        if statement := level_statement(self.predictor.calibration.rows, level):
+            said.append(statement)
+        return said
 
 
 def beside(frame: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
@@ -108,19 +110,3 @@ def _renamed(frame: pd.DataFrame, needed: list[str]) -> tuple[pd.DataFrame, list
     matches = {name: [other for other in spare if loose(other) == loose(name)] for name in needed if name not in frame}
     renames = {found[0]: name for name, found in matches.items() if len(found) == 1}
     return frame.rename(columns=renames), [f"{old!r} was taken for {new!r}." for old, new in renames.items()]
-
-
-class ModelFile(Document):
-    models: tuple[FittedModel, ...]  # one for each target
-    named: bool = True  # False if it was fitted on an array, whose columns have no names
-
-
-def pack_models(*models: FittedModel, named: bool = True) -> bytes:
-    return pack("model", ModelFile.model_construct(models=models, named=named))
-
-
-def unpack_models(source: str | os.PathLike[str] | bytes) -> ModelFile:
-    file = unpack(source, "model", ModelFile)
-    if not file.models or not all(model.predictor.is_consistent(len(model.encoding.labels)) for model in file.models):
-        raise InputError("The model file is damaged: its parts do not fit together.")
-    return file

@@ -15,7 +15,7 @@ from swarmfit.estimators.large import MOST_EXACT_ROWS
 from swarmfit.estimators.problem import Member
 from swarmfit.models.form import Rows
 from swarmfit.models.kernels import KERNELS
-from swarmfit.search.workers import one_blas_thread
+from swarmfit.search.blas import one_blas_thread
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +60,7 @@ class Predictor:
             and 0 < rows <= (rows if self.local else MOST_EXACT_ROWS)
             and {form.inputs for form in forms} == {len(self.columns)}
             and all(set(form.kernels) <= set(KERNELS) and form.tasks <= rows for form in forms)
+            and all({bend[0] for bend in form.bends} <= set(form.columns) <= set(range(form.inputs)) for form in forms)
             and all(member.vector.shape == (len(member.form.slots),) for member in self.members)
             and shape.scores.shape == shape.sizes.shape
         )

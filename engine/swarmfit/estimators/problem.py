@@ -28,6 +28,7 @@ class Problem:
     seed: int  # draws the folds and subsets
     search_seed: int  # draws the first population and the optimiser's moves
     tasks: int = 0  # how many targets are stacked in the rows
+    kernel_inputs: tuple[int, ...] | None = None  # the columns that the kernels need, if not all
 
     @cached_property
     def time(self) -> int | None:

@@ -6,9 +6,11 @@ from functools import partial
 
 import numpy as np
 
+from swarmfit.analysis.effects import main_effects
 from swarmfit.arrays import Floats
-from swarmfit.estimators.spaces import likely_box, prior
-from swarmfit.models.form import Rows
+from swarmfit.estimators.problem import Problem
+from swarmfit.estimators.spaces import full_space, likely_box, prior
+from swarmfit.models.form import Form, Rows
 from swarmfit.models.likelihood import likelihood_slope
 from swarmfit.optimizers.newton import Descent, Quadratic, descend
 from swarmfit.search.cost import slope_seconds
@@ -21,6 +23,9 @@ from swarmfit.search.workers import Workers
 TOLERANCE = 0.15
 # The data has really changed when an earlier optimum falls short by this much log likelihood a row.
 DRIFT = 0.02
+# The range of a standardised input, and the log10 length scale to start from where it shows no effect.
+SPAN = 3.5
+UNSEEN = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +34,10 @@ class Refiner:
 
     space: Space
     rows: Rows
+
+    @classmethod
+    def of(cls, form: Form, problem: Problem, most_rows: int | None = None) -> "Refiner":
+        return cls(full_space(form, problem), problem.subset(most_rows or len(problem.rows)).rows)
 
     def __call__(self, vector: Floats) -> Quadratic:
         mean, deviation = prior(self.space.form, vector)
@@ -45,13 +54,35 @@ class Refiner:
 
     @property
     def seconds(self) -> float:
-        return slope_seconds(len(self.rows), len(self.space.form.kernels))
+        return slope_seconds(len(self.rows), len(self.space.form.kernels), len(self.space.form.columns))
 
     def usual_starts(self) -> list[Floats]:
         """A cautious start, smooth and noisy; and one with shorter length scales and little noise."""
         low, high = likely_box(self.space)
         shares = ({"noise": 0.9}, {"noise": 0.45, "length": 0.2})
         return [low + (high - low) * [share.get(slot.role, 0.5) for slot in self.space.form.slots] for share in shares]
+
+    def starts(self) -> list[Floats]:
+        return self.usual_starts() + ([self.informed_start()] if self.space.form.per_input else [])
+
+    def informed_start(self) -> Floats:
+        """Length scales to suit each input's own effect. From a smooth start, a wavy one would pass for noise."""
+        start, waves = self.usual_starts()[0], main_effects(self.rows.x, self.rows.y)
+        for place, (role, _, column) in enumerate(self.space.form.slots):
+            if role == "length" and column is not None:
+                start[place] = np.log10(SPAN / waves[column]) if waves[column] else UNSEEN
+            elif role == "noise":
+                start[place] = -1.5
+        return np.asarray(np.clip(start, self.space.lower, self.space.upper))
+
+    def carried(self, form: Form, vector: Floats) -> Floats:
+        """Another form's optimum as a start: what the two share, and otherwise no bend and no transform."""
+        known = dict(zip(form.slots, vector, strict=True))
+        start = [
+            known.get(slot, known.get(slot._replace(column=None), float(slot.role == "power")))
+            for slot in self.space.form.slots
+        ]
+        return np.asarray(np.clip(start, self.space.lower, self.space.upper))
 
     def advance(self, state: Descent, steps: int) -> Descent:
         return descend(self, state, self.space.lower, self.space.upper, steps, TOLERANCE)
@@ -62,7 +93,8 @@ class Refiner:
 
     def cost(self, state: Descent) -> float:
         """The negative log evidence, by Laplace's method: the fit, plus a charge for each parameter it pins down."""
-        assert state.local is not None
+        if state.local is None or not np.isfinite(state.value):
+            return np.inf
         deviation = prior(self.space.form, state.point)[1]
         return state.value + 0.5 * float(np.linalg.slogdet(state.local[2] * np.outer(deviation, deviation))[1])
 

@@ -1,17 +1,17 @@
 """Training rows that would mislead the fit: copies, and gross errors in the target."""
 
+import math
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from swarmfit.arrays import Flags, Floats
 from swarmfit.data.splits import number_rows
 from swarmfit.estimators.problem import Problem
 from swarmfit.estimators.refining import Refiner
 from swarmfit.estimators.settings import ModelSettings, Transform
-from swarmfit.estimators.spaces import full_space, make_form
+from swarmfit.estimators.spaces import make_form
 from swarmfit.models.folds import CrossValidation
 from swarmfit.models.form import Form
 from swarmfit.models.solver import condition
@@ -48,14 +48,7 @@ def gross_outliers(problem: Problem) -> Flags:
     if len(none) < FEWEST_ROWS or not np.ptp(problem.rows.y):
         return none
     if len(none) > LOT_ROWS:
-        # A long table is judged in lots. If the first is clean, the rest is taken to be.
-        for lot in np.array_split(
-            np.random.default_rng(problem.seed).permutation(len(none)), -(-len(none) // LOT_ROWS)
-        ):
-            none[lot] = gross_outliers(problem.take(lot))
-            if not none.any():
-                break
-        return none
+        return _lot_by_lot(problem)
     # The judge is the same plain model whatever the user chose.
     problem = replace(problem, settings=ModelSettings(model="gpr"))
     suspects, errors = _judge(problem, none, "none")
@@ -65,6 +58,17 @@ def gross_outliers(problem: Problem) -> Flags:
     outliers, errors_without = _judge(problem, suspects, "boxcox")
     helps = errors_without[~outliers].mean() < NEEDED_GAIN * errors[~outliers].mean()
     return outliers if helps and outliers.mean() <= MOST_OUTLIERS else none
+
+
+def _lot_by_lot(problem: Problem) -> Flags:
+    """A long table is judged in lots. If the first is clean, the rest is taken to be."""
+    rows = np.random.default_rng(problem.seed).permutation(len(problem.rows))
+    outliers = np.zeros(len(rows), dtype=bool)
+    for lot in np.array_split(rows, math.ceil(len(rows) / LOT_ROWS)):
+        outliers[lot] = gross_outliers(problem.take(lot))
+        if not outliers.any():
+            break
+    return outliers
 
 
 def shuffled_residuals(problem: Problem) -> Floats:
@@ -81,7 +85,7 @@ def _rough_model(problem: Problem, transform: Transform) -> tuple[Form, Floats]:
     form = make_form(
         problem, ("matern52",), trend=True, transform=transform, per_input=min(rows, SCREEN_ROWS) > 10 * inputs
     )
-    refiner = Refiner(full_space(form, problem), problem.subset(SCREEN_ROWS).rows)
+    refiner = Refiner.of(form, problem, SCREEN_ROWS)
     return form, refiner.advance(Descent(refiner.usual_starts()[0]), 15).point
 
 
@@ -105,7 +109,7 @@ def _judge(problem: Problem, aside: Flags, transform: Transform) -> tuple[Flags,
     # Beside a step or a steep edge, the model misses but some neighbours agree with the row.
     scaled = x / form.lengths(vector, 0)
     for row in np.flatnonzero(gross):
-        near = np.argsort(cdist(scaled[[row]], scaled)[0], kind="stable")[: NEIGHBOURS + 1]
+        near = np.argsort(np.sum((scaled - scaled[row]) ** 2, axis=1), kind="stable")[: NEIGHBOURS + 1]
         beyond = np.sort(np.sign(residuals[row]) * (z[row] - z[near[near != row]]))
         gross[row] = beyond[1] > 0.3 * abs(residuals[row])
     return gross, np.abs(y - form.observed(vector, z - residuals))

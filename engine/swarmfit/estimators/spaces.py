@@ -57,9 +57,8 @@ def make_form(
     def settled(name: str, proposal: object) -> object:
         return proposal if (value := settings.chosen(name)) is None else value
 
-    bendable = (
-        [j for j in range(x.shape[1]) if len(np.unique(x[:, j])) > 2] if settled("warp_inputs", warp_inputs) else []
-    )
+    columns = problem.kernel_inputs or range(x.shape[1])
+    bendable = [j for j in columns if len(np.unique(x[:, j])) > 2] if settled("warp_inputs", warp_inputs) else []
     return Form(
         x.shape[1],
         settings.kernels or kernels,
@@ -69,6 +68,7 @@ def make_form(
         bends=tuple((j, float(x[:, j].min()), float(x[:, j].max())) for j in bendable),
         transform=None if settled("target_transform", transform) == "none" else _box_cox(problem),
         tasks=problem.tasks,
+        kernel_inputs=problem.kernel_inputs,
         time=problem.time or 0,
         period=problem.period if settled("periodic", periodic) else None,
         quadratic=bool(settled("quadratic", quadratic)) and problem.time is not None,
@@ -89,7 +89,7 @@ def _box_cox(problem: Problem) -> BoxCox | None:
 
 
 def kernel_labels(form: Form) -> list[str]:
-    return [KERNELS[name].label for name in form.kernels] + ["Periodic"] * bool(form.period)
+    return ["Periodic" if form.is_periodic(term) else KERNELS[name].label for term, name in enumerate(form.terms)]
 
 
 def full_space(form: Form, problem: Problem, *, textbook: bool = False) -> Space:

@@ -63,11 +63,21 @@ class Form:
     quadratic: bool = False
     # How many targets are stacked. If any, the last column of the rows says which one each row holds.
     tasks: int = 0
+    kernel_inputs: tuple[int, ...] | None = None  # the columns that the kernels read, if not all
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
         """The kernels of the sum. A periodic one comes last."""
-        return self.kernels + ("rbf",) * bool(self.period)
+        return (*self.kernels, "rbf") if self.period else self.kernels
+
+    @cached_property
+    def columns(self) -> list[int]:
+        return list(range(self.inputs) if self.kernel_inputs is None else self.kernel_inputs)
+
+    @cached_property
+    def bending(self) -> list[int]:
+        """Where the inputs that may bend lie among `columns`."""
+        return [self.columns.index(column) for column, _, _ in self.bends]
 
     def is_periodic(self, term: int) -> bool:
         return term == len(self.kernels)
@@ -77,14 +87,19 @@ class Form:
         slots: list[Slot] = []
         for term, name in enumerate(self.terms):
             per_input = self.per_input and not self.is_periodic(term)
-            slots += [Slot("length", term, j) for j in (range(self.inputs) if per_input else [None])]
-            slots += [Slot("signal", term)] + [Slot("shape", term)] * bool(KERNELS[name].shape_name)
+            slots += [Slot("length", term, j) for j in (self.columns if per_input else [None])]
+            slots.append(Slot("signal", term))
+            if KERNELS[name].shape_name:
+                slots.append(Slot("shape", term))
             slots += [Slot("mix", term, entry) for entry in range(self.tasks * (self.tasks + 1) // 2)]
         slots += [Slot("bend", column=column) for column, _, _ in self.bends]
-        slots += [Slot("trend")] * self.trend + [Slot("quadratic")] * self.quadratic
-        slots += ([Slot("noise", column=task) for task in range(self.tasks)] or [Slot("noise")]) + [
-            Slot("power")
-        ] * bool(self.transform)
+        if self.trend:
+            slots.append(Slot("trend"))
+        if self.quadratic:
+            slots.append(Slot("quadratic"))
+        slots += [Slot("noise", column=task) for task in range(self.tasks)] or [Slot("noise")]
+        if self.transform:
+            slots.append(Slot("power"))
         return tuple(slots)
 
     @cached_property
@@ -102,7 +117,7 @@ class Form:
         return float(sum(10.0 ** vector[place] for place in self.places(role, term)))
 
     def lengths(self, vector: Floats, term: int) -> Floats:
-        return np.broadcast_to(10.0 ** vector[self.places("length", term)], self.inputs)
+        return np.broadcast_to(10.0 ** vector[self.places("length", term)], len(self.columns))
 
     def mixing(self, vector: Floats, term: int) -> Floats:
         """L, whose entries are in the vector as they are."""
@@ -137,13 +152,13 @@ class Form:
         return features
 
     def bent(self, vector: Floats, x: Floats) -> Floats:
-        x = x[:, : self.inputs]
-        if not self.bends:
-            return x
-        columns, low, high = (np.array(part) for part in zip(*self.bends, strict=True))
-        bent = x.copy()
-        unit = (x[:, columns] - low) / (high - low)
-        bent[:, columns] = low + (high - low) * bend(unit, LN10 * vector[self.places("bend")])
+        """The kernels' inputs, after their bends."""
+        bent = x[:, : self.inputs] if self.kernel_inputs is None else x[:, self.columns]
+        if self.bends:
+            _, low, high = np.array(self.bends).T
+            unit = (bent[:, self.bending] - low) / (high - low)
+            bent = bent.copy()
+            bent[:, self.bending] = low + (high - low) * bend(unit, LN10 * vector[self.places("bend")])
         return bent
 
     def latent(self, vector: Floats, y: Floats) -> Floats:

@@ -121,7 +121,7 @@ class _Term:
         # When a column z moves by u, dH[i, k] = -signal * slopes[i, k] * (z_i - z_k) * (u_i - u_k).
         # Expanding the two differences leaves only products of a matrix with a few columns.
         width = self.z.shape[1]
-        bending = [] if form.is_periodic(self.term) else [column for column, _, _ in form.bends]
+        bending = [] if form.is_periodic(self.term) else form.bending
         columns = [*range(width), *bending]
         z, u = self.z[:, columns], np.hstack([-self.z, shifts[:, bending] / self.lengths[bending]])
         sums = _times(map(np.multiply, inverses, self.slopes), np.hstack([self.z, ones]))

@@ -19,7 +19,7 @@ class NeighbourPosterior:
         steepness = (
             form.value(vector, "signal", term) / form.lengths(vector, term) ** 2 for term in range(len(form.kernels))
         )
-        self._stretch = np.sqrt(sum(steepness, np.full(form.inputs, 0.0 if form.kernels else 1.0)))
+        self._stretch = np.sqrt(sum(steepness, np.full(len(form.columns), 0.0 if form.kernels else 1.0)))
         self._tree = KDTree(self._place(rows.x))
 
     def _place(self, x: Floats) -> Floats:
@@ -30,11 +30,12 @@ class NeighbourPosterior:
         mean, variance = np.empty((2, len(x)))
         ranks = np.arange(1, min(NEIGHBOURS, len(self.rows)) + 1)
         for start in range(0, len(x), CHUNK):
-            nearest = np.asarray(self._tree.query(self._place(x[start : start + CHUNK]), k=ranks.tolist(), eps=0.5)[1])
-            for row, near in enumerate(nearest, start):
-                (mean[row],), (variance[row],) = condition(self.form, self.vector, self.rows.take(near)).predict(
-                    x[[row]]
-                )
+            # Rows that differ only in inputs that the kernels do not read share one solve.
+            places, place_of = np.unique(self._place(x[start : start + CHUNK]), axis=0, return_inverse=True)
+            nearest = np.asarray(self._tree.query(places, k=ranks.tolist(), eps=0.5)[1])
+            for place, near in enumerate(nearest):
+                rows = start + np.flatnonzero(place_of == place)
+                mean[rows], variance[rows] = condition(self.form, self.vector, self.rows.take(near)).predict(x[rows])
         return mean, variance
 
     def mean(self, x: Floats) -> Floats:

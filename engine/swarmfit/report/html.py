@@ -13,9 +13,10 @@ from plotly.offline import get_plotlyjs
 
 from swarmfit.charts import accuracy, intervals, optimizers, tuning
 from swarmfit.charts.style import CONFIG, MODEL_COLOURS, for_paper
-from swarmfit.study import contest_tables, findings, tables, verdict
+from swarmfit.study import contest_tables, findings, interval_tables, tables, verdict
 from swarmfit.study.baselines import BASELINES
 from swarmfit.study.contest import contests
+from swarmfit.study.methods_text import methods
 from swarmfit.study.results import Results
 from swarmfit.study.settings_file import Origin, SettingsFile
 from swarmfit.words import joined
@@ -96,12 +97,12 @@ def _study(results: Results) -> Iterator[Block]:
         "table",
         (
             "Errors by predicted value",
-            tables.bin_text([task.label], tables.bin_tables(results, [best.predicted], "predicted")).drop(
-                columns="Model"
-            ),
+            interval_tables.bin_text(
+                [task.label], interval_tables.bin_tables(results, [best.predicted], "predicted")
+            ).drop(columns="Model"),
         ),
     )
-    if len(doubtful := tables.doubtful_rows(results, best.predicted, LEVEL)):
+    if len(doubtful := interval_tables.doubtful_rows(results, best.predicted, LEVEL)):
         yield (
             "table",
             (
@@ -126,7 +127,7 @@ def _study(results: Results) -> Iterator[Block]:
 
 def _comparison(comparison: Results, results: Results | None) -> Iterator[Block]:
     for contest in contests(comparison):
-        paragraph, sources = verdict.methods(contest)
+        paragraph, sources = methods(contest)
         yield "section", f"Optimisers compared on {contest.title}"
         if (
             contest.on_data
@@ -142,7 +143,7 @@ def _comparison(comparison: Results, results: Results | None) -> Iterator[Block]
         yield "text", verdict.on_new_rows(contest)
         yield (
             "table",
-            ("Mean ± standard deviation over repeats", contest_tables.summary_text(contest, contest.labels[-1])),
+            ("Mean ± standard deviation over repeats", contest_tables.summary_text(contest, contest.baseline)),
         )
         yield _chart("Convergence", optimizers.convergence(contest, by_seconds=False))
         yield _chart("Pair by pair", optimizers.pairwise_map(contest))

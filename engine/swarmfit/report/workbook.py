@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from swarmfit.study import contest_tables, exports, findings, tables, verdict
+from swarmfit.study import contest_tables, exports, findings, interval_tables, tables, verdict
 from swarmfit.study.contest import contests
+from swarmfit.study.methods_text import methods
 from swarmfit.study.results import Results
 
 
@@ -11,13 +12,14 @@ def to_workbook(results: Results | None, comparison: Results | None = None) -> b
     views = list(results.by_target.values()) if results else []
     sheets = {"Targets": tables.target_table(results)} if results and len(views) > 1 else {}
     for number, view in enumerate(views, 1):
-        sheets |= {name + f" {number}" * (len(views) > 1): table for name, table in _study(view).items()}
+        suffix = f" {number}" if len(views) > 1 else ""
+        sheets |= {name + suffix: table for name, table in _study(view).items()}
     for contest in contests(comparison) if comparison else ():
-        paragraph, sources = verdict.methods(contest)
+        paragraph, sources = methods(contest)
         sheets[f"{contest.title} verdict"] = exports.lines(
             "Verdict and methods", [verdict.verdict(contest), paragraph, *sources]
         )
-        sheets[f"{contest.title} optimisers"] = contest_tables.summary(contest, contest.labels[-1])
+        sheets[f"{contest.title} optimisers"] = contest_tables.summary(contest, contest.baseline)
         sheets[f"{contest.title} runs"] = contest.runs
     return exports.to_excel(sheets)
 
@@ -37,7 +39,7 @@ def _study(results: Results) -> dict[str, pd.DataFrame]:
         "Scores": results.scores(),
         "Predictions": _predictions(results),
         "Errors by bin": pd.concat(
-            tables.bin_tables(results, tests, "predicted"), keys=labels, names=["model"]
+            interval_tables.bin_tables(results, tests, "predicted"), keys=labels, names=["model"]
         ).reset_index(level=0),
         "Importance": pd.DataFrame({task.label: run.importance for task, run in results.finished}).reset_index(
             names="input"

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from joblib import Parallel, delayed, parallel_config
 
 from swarmfit.errors import InputError
-from swarmfit.search.workers import one_blas_thread
+from swarmfit.search.blas import one_blas_thread
 
 Result = TypeVar("Result")
 

@@ -12,7 +12,7 @@ from swarmfit.estimators.accurate_gpr import RefinedGPR, Round
 from swarmfit.estimators.problem import Member, Problem, Tuned
 from swarmfit.estimators.refining import Refiner
 from swarmfit.estimators.settings import ModelSettings
-from swarmfit.search.cost import validation_seconds
+from swarmfit.search.cost import slope_seconds, validation_seconds
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.workers import Workers
 
@@ -48,12 +48,20 @@ def _boosting(x: Floats, y: Floats) -> Callable[[Floats], Floats]:
         return cast(Callable[[Floats], Floats], trees.fit(x, y).predict)
 
 
+def boosting_seconds(rows: int, inputs: int) -> float:
+    """Roughly, with its calibration folds."""
+    return 0.6 + 0.03 * inputs + 1e-6 * rows * inputs
+
+
 @dataclass(frozen=True)
 class _GradientGP(RefinedGPR):
     """The textbook kernel, fitted by marginal likelihood from one start, with no swarm."""
 
     def tune(self, problem: Problem, workers: Workers, monitor: Monitor) -> Tuned:
         return self.refine(problem, Refiner(self.space(problem), problem.rows).usual_starts()[:1], workers, monitor)
+
+    def seconds(self, settings: ModelSettings, rows: int, inputs: int) -> tuple[float, float]:
+        return 20 * slope_seconds(rows, 1, inputs), 3 * slope_seconds(int(0.8 * rows), 1, inputs)
 
 
 @dataclass(frozen=True)

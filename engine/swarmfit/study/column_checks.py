@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from swarmfit.analysis.leaks import exact_parts, score_as_prediction
+from swarmfit.data.clocks import runs_one_way, ticks_evenly
 from swarmfit.data.encoding import MOST_CATEGORIES, as_numbers, kind_of
 from swarmfit.study.check import Check
 from swarmfit.words import listing
@@ -36,16 +37,8 @@ def time_column(frame: pd.DataFrame, target: str) -> str | None:
     for name, kind in sorted(kinds.items(), key=lambda pair: pair[1] != "date"):
         if name == target or not (kind == "date" or (kind == "number" and CALENDAR.search(name))):
             continue
-        values = as_numbers(frame[name])
-        steps = np.diff(values[np.isfinite(values)])
-        moves, ticks = steps[steps != 0], np.diff(np.sort(values))
-        one_way = len(moves) >= 9 and abs(np.mean(np.sign(moves))) > 0.98
-        if one_way or (
-            kind == "date"
-            and len(ticks) >= 9
-            and ticks.min() > 0.8 * np.median(ticks) > 0
-            and np.mean(ticks < 1.2 * np.median(ticks)) > 0.7
-        ):
+        times = as_numbers(frame[name])
+        if runs_one_way(times) or (kind == "date" and ticks_evenly(times)):
             return name
     return None
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from swarmfit.analysis.paired import Difference, Pairwise, paired, paired_on_rows
 from swarmfit.arrays import Floats
+from swarmfit.estimators.report import Report
 from swarmfit.estimators.settings import MODELS
 from swarmfit.search.functions import FUNCTIONS
 from swarmfit.search.loop import Search
@@ -45,6 +46,11 @@ class Contest:
         return [entries[0][0].label for entries in self.entries.values()]
 
     @property
+    def baseline(self) -> str:
+        """The plainest entrant, which changes are measured against unless the user picks another."""
+        return next((label for label in ("Random", "Grid", "BSA") if label in self.labels), self.labels[-1])
+
+    @property
     def repeats(self) -> int:
         return min(map(len, self.entries.values()))
 
@@ -54,15 +60,17 @@ class Contest:
 
     @property
     def dimensions(self) -> tuple[Dimension, ...]:
-        report = next(iter(self.entries.values()))[0][1].report
-        assert report is not None
-        return report.searched
+        return self._report.searched
 
     @property
     def search_label(self) -> str:
+        return self._report.fitness
+
+    @property
+    def _report(self) -> Report:
         report = next(iter(self.entries.values()))[0][1].report
         assert report is not None
-        return report.fitness
+        return report
 
     @property
     def is_refined(self) -> bool:
@@ -153,17 +161,12 @@ def contests(results: Results) -> list[Contest]:
     """One for each model or test function, as soon as it has a run."""
     problems: dict[tuple[str, str], dict[str, list[tuple[Task, Run]]]] = {}
     for task, run in results.tuned:
-        problems.setdefault((task.key.target, task.key.model), {}).setdefault(task.key.optimizer, []).append(
-            (task, run)
-        )
+        entries = problems.setdefault((task.key.target, task.key.model), {})
+        entries.setdefault(task.key.optimizer, []).append((task, run))
     found = []
     for entries in problems.values():
         shared = set.intersection(*({task.key.repeat for task, _ in pairs} for pairs in entries.values()))
         if shared:
-            found.append(
-                Contest(
-                    results,
-                    {name: [pair for pair in pairs if pair[0].key.repeat in shared] for name, pairs in entries.items()},
-                )
-            )
+            fair = {name: [pair for pair in pairs if pair[0].key.repeat in shared] for name, pairs in entries.items()}
+            found.append(Contest(results, fair))
     return found

@@ -36,9 +36,8 @@ def summary_text(contest: Contest, baseline: str) -> pd.DataFrame:
         cells = {"Optimiser": row["optimizer"]}
         for name, heading in MEASURES.items():
             if f"{name}_mean" in row:
-                cells[heading] = figure(
-                    row[f"{name}_mean"], 4
-                ) + f" ± {_spread(row[f'{name}_std'], row[f'{name}_mean'])}" * (contest.repeats > 1)
+                mean, deviation = row[f"{name}_mean"], row[f"{name}_std"]
+                cells[heading] = figure(mean, 4) + (f" ± {_spread(deviation, mean)}" if contest.repeats > 1 else "")
         if contest.on_data:
             cells["Coverage"] = percent(row["coverage"])
         reached = row["repeats_within_1_percent"]

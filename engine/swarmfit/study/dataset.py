@@ -1,22 +1,36 @@
 """A table split and turned into numbers. Everything here is learned from the training rows alone."""
 
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
+from cachetools import LRUCache
+from numpy.typing import NDArray
 
-from swarmfit.arrays import Floats, Fold, Indices
-from swarmfit.data.encoding import Encoding, as_numbers, kind_of
-from swarmfit.data.lags import Lags, time_order
+from swarmfit.analysis.novelty import Novelty
+from swarmfit.arrays import Floats, Fold, Indices, thinned
+from swarmfit.data.clocks import time_order
+from swarmfit.data.encoding import Encoding, as_numbers
+from swarmfit.data.lags import Lags
 from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
-from swarmfit.estimators.fitting import Training
+from swarmfit.estimators.large import EXACT_ROWS
+from swarmfit.estimators.training import Training
 from swarmfit.study.source import Source
 from swarmfit.study.spec import OUTER_FOLDS, DataSettings
 from swarmfit.words import count, listing
 
 FEWEST_ROWS = 6
+DATASETS_KEPT = 4
+
+
+# For each table that is still in use, its last few datasets.
+_prepared: "WeakKeyDictionary[Source, LRUCache[DataSettings, Dataset]]" = WeakKeyDictionary()
+_prepared_lock = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +38,7 @@ class Dataset:
     """`inputs`, `x` and `y` cover every row of the table, in its order; `train` and `test` pick from them."""
 
     inputs: pd.DataFrame  # with any lags
-    x: Floats
     y: Floats
-    order: Indices  # every row, in time order where that applies
     train: Indices
     test: Indices
     lags: Lags
@@ -34,16 +46,33 @@ class Dataset:
     scheme: Scheme  # of the training rows
     notes: tuple[str, ...]
 
+    @cached_property
+    def x(self) -> Floats:
+        return self.encoding.apply(self.inputs)
+
+    @cached_property
+    def novelty(self) -> Novelty:
+        return Novelty(self.x[self.train], self.encoding.owners)
+
+    @cached_property
+    def cautions(self) -> NDArray[np.object_]:
+        """For each row of the table, why it is outside the training data, if it is a test row and is."""
+        cautions = np.full(len(self.y), "", dtype=object)
+        cautions[self.test] = self.novelty.reasons(self.x[self.test])
+        return cautions
+
     def training(self, seed: int) -> Training:
-        return Training(
-            self.x[self.train],
-            self.y[self.train],
-            tuple(self.encoding.labels),
-            self.train + 1,
-            self.scheme,
-            seed,
-            tuple(self.encoding.owners),
-        )
+        return self._training(self.x[self.train], np.arange(len(self.train)), seed)
+
+    @cached_property
+    def glimpse(self) -> Training:
+        """As many training rows as tuning would see at once, for showing what it would search."""
+        places = thinned(len(self.train), EXACT_ROWS)
+        return self._training(self.encoding.apply(self.inputs.iloc[self.train[places]]), places, 0)
+
+    def _training(self, x: Floats, places: Indices, seed: int) -> Training:
+        rows, names, owners = self.train[places], tuple(self.encoding.labels), tuple(self.encoding.owners)
+        return Training(x, self.y[rows], names, rows + 1, self.scheme.take(places), seed, owners)
 
 
 def require_columns(source: Source, names: Iterable[str]) -> None:
@@ -52,38 +81,40 @@ def require_columns(source: Source, names: Iterable[str]) -> None:
 
 
 def prepare(source: Source, settings: DataSettings) -> Dataset:
+    """Every screen asks for this on every click, so the answer is kept."""
+    with _prepared_lock:
+        known = _prepared.setdefault(source, LRUCache(DATASETS_KEPT))
+        dataset = known.get(settings)
+    dataset = dataset or _prepare(source, settings)
+    with _prepared_lock:
+        known[settings] = dataset
+    return dataset
+
+
+def _prepare(source: Source, settings: DataSettings) -> Dataset:
     frame, target = source.frame, settings.target
-    require_columns(
-        source,
-        [
-            *settings.targets,
-            *settings.inputs,
-            *settings.categories,
-            *settings.group_by,
-            *filter(None, [settings.time_column]),
-        ],
-    )
-    y, order, lags = _target(source, target), _order(source, settings), _lags(frame, settings)
-    inputs = lags.beside(frame[list(settings.inputs)], frame.iloc[order])
+    named = [*settings.targets, *settings.inputs, *settings.categories, *settings.group_by]
+    require_columns(source, [*named, settings.time_column] if settings.time_column else named)
+    y, order, lags = _target(source, target), _order(source, settings), _lags(source, settings)
+    inputs = frame[list(settings.inputs)]
+    inputs = lags.beside(inputs, frame.iloc[order]) if lags.pairs else inputs
     if inputs.columns.empty:
         raise InputError("Choose at least one input column.")
+
     # Rows with any target are split together, so that every target has the same test rows.
     measured = np.isfinite(np.fmax.reduce([_target(source, name) for name in settings.targets]))
     usable = order[lags.reach :][measured[order[lags.reach :]]]
-    known = ~np.isnan(y[usable])
-    if known.sum() < FEWEST_ROWS + 4 * settings.gap:
-        earlier = " with enough rows before it" * bool(lags.reach)
-        raise InputError(
-            f"{target!r} has a value in {count(known.sum(), 'row')}{earlier}. A study needs at least "
-            f"{FEWEST_ROWS + 4 * settings.gap}."
-        )
-
-    scheme = _scheme(frame.iloc[usable], settings)
+    known, needed = ~np.isnan(y[usable]), FEWEST_ROWS + 4 * settings.gap
+    if known.sum() < needed:
+        rows = count(known.sum(), "row") + (" with enough rows before it" if lags.reach else "")
+        raise InputError(f"{target!r} has a value in {rows}. A study needs at least {needed}.")
+    scheme = _scheme(frame, usable, settings)
     train, test = _split(scheme, settings, usable >= len(frame) - source.test_rows if source.test_rows else None)
     encoding = Encoding.fit(inputs.iloc[usable[train]], settings.categories)
     train, test = train[known[train]], test[known[test]]
     if not len(test) and settings.part != "all":
         raise InputError(f"None of the test rows has a value of {target!r}. Try another split.")
+
     notes = Encoding(encoding.columns[: len(settings.inputs)]).notes(inputs)
     if unknown := int(np.isnan(y).sum()):
         notes.append(f"{target!r} has no value in {count(unknown, 'row')}, set aside to be predicted.")
@@ -92,22 +123,11 @@ def prepare(source: Source, settings: DataSettings) -> Dataset:
             f"Earlier rows add {count(len(lags.pairs), 'input')}. The first {count(lags.reach, 'row')} lack that "
             "history, and are not used."
         )
-    return Dataset(
-        inputs,
-        encoding.apply(inputs),
-        y,
-        order,
-        usable[train],
-        usable[test],
-        lags,
-        encoding,
-        scheme.take(train),
-        tuple(notes),
-    )
+    return Dataset(inputs, y, usable[train], usable[test], lags, encoding, scheme.take(train), tuple(notes))
 
 
 def _target(source: Source, name: str) -> Floats:
-    if kind_of(source.frame[name]) != "number":
+    if source.kinds[name] != "number":
         raise InputError(f"The target must be a column of numbers, and {name!r} is not.")
     y = as_numbers(source.frame[name])
     if np.isinf(y).any():
@@ -121,21 +141,21 @@ def _order(source: Source, settings: DataSettings) -> Indices:
     return order[np.argsort(order >= len(order) - source.test_rows, kind="stable")]
 
 
-def _lags(frame: pd.DataFrame, settings: DataSettings) -> Lags:
+def _lags(source: Source, settings: DataSettings) -> Lags:
     if settings.validation != "time":
         return Lags()
     skipped = (*settings.categories, settings.time_column)
-    numbers = [name for name in settings.inputs if name not in skipped and kind_of(frame[name]) == "number"]
+    numbers = [name for name in settings.inputs if name not in skipped and source.kinds[name] == "number"]
     return Lags.of(numbers, settings.rows_of_history, settings.target, settings.delay)
 
 
-def _scheme(rows: pd.DataFrame, settings: DataSettings) -> Scheme:
+def _scheme(frame: pd.DataFrame, rows: Indices, settings: DataSettings) -> Scheme:
     if settings.validation == "time":
         return Scheme(np.arange(len(rows)), ordered=True, gap=settings.gap)
     if settings.validation == "groups" and not settings.group_by:
         raise InputError("Choose the columns that make a group.")
     names = list(settings.group_by if settings.validation == "groups" else settings.inputs)
-    groups = np.asarray(rows.groupby(names, sort=False, dropna=False).ngroup(), dtype=np.intp)
+    groups = _alike(frame[names], rows)
     if settings.validation == "random":
         return Scheme.of_settings(groups)
     if groups.max() < 3:
@@ -143,6 +163,14 @@ def _scheme(rows: pd.DataFrame, settings: DataSettings) -> Scheme:
             f"{listing(names)} makes only {count(groups.max() + 1, 'group')}. Testing on new groups takes at least 4."
         )
     return Scheme(groups)
+
+
+def _alike(columns: pd.DataFrame, rows: Indices) -> Indices:
+    """A label for each of these rows. Equal rows share one, and labels count up in order of first appearance."""
+    # A few columns mostly tell every row apart already, and grouping by a hundred is slow.
+    if not columns.iloc[rows, :4].duplicated().any():
+        return np.arange(len(rows))
+    return np.asarray(columns.iloc[rows].groupby(list(columns), sort=False, dropna=False).ngroup(), dtype=np.intp)
 
 
 def _split(scheme: Scheme, settings: DataSettings, from_test_file: np.ndarray | None) -> Fold:

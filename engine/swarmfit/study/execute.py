@@ -1,6 +1,6 @@
 """Carry out tasks and tell a listener as things happen. The command and the dashboard's jobs share this."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -32,37 +32,40 @@ def execute(
 
     Runs that are spread have no use half done, so they are stopped by ending the process.
     """
-    dataset = cache(partial(prepare, source))
 
-    def tell(key: RunKey, news: Progress | Run) -> None:
-        listener(Event(key, news))
+    def monitor_of(task: Task) -> Monitor:
+        return Monitor(lambda progress: listener(Event(task.key, progress)), cancelled)
 
-    alike: dict[str, list[Task]] = {}
+    joint = [task for task in tasks if task.key.model == JOINT]
     with Workers(n_jobs) as workers:
         for task in tasks:
-            if cancelled():
-                return
-            if task.key.model == JOINT:
-                if task is (joint := [other for other in tasks if other.key.model == JOINT])[0]:
-                    datasets = {name: dataset(task.data.for_target(name)) for name in sorted(task.data.targets)}
-                    monitor = Monitor(partial(tell, task.key), cancelled)
-                    for other, run in zip(joint, run_jointly(joint, datasets, workers, monitor), strict=True):
-                        tell(other.key, run)
-                continue
-            if task.spread:
-                alike.setdefault(task.fingerprint(source), []).append(task)
-                continue
-            run = run_task(task, dataset(task.data), workers, Monitor(partial(tell, task.key), cancelled))
-            if not (task.is_baseline and run.cancelled):
-                tell(task.key, run)
+            if not (task.spread or task in joint or cancelled()):
+                run = run_task(task, prepare(source, task.data), workers, monitor_of(task))
+                if not (task.is_baseline and run.cancelled):
+                    listener(Event(task.key, run))
+        if joint and not cancelled():
+            data = joint[0].data
+            datasets = {name: prepare(source, data.for_target(name)) for name in sorted(data.targets)}
+            for task, run in zip(joint, run_jointly(joint, datasets, workers, monitor_of(joint[0])), strict=True):
+                listener(Event(task.key, run))
+    if not cancelled():
+        for event in _spread_out(source, [task for task in tasks if task.spread], workers.count, scheduler):
+            listener(event)
 
-    groups = list(alike.values())
-    calls = [
-        partial(run_function, task)
-        if task.dimensions
-        else partial(run_task, task, dataset(task.data), Workers(), Monitor())
-        for task, *_ in groups
-    ]
-    for place, run in spread(calls, workers.count, scheduler) if calls else ():
-        for task in groups[place]:
-            tell(task.key, run)
+
+def _spread_out(source: Source, tasks: list[Task], n_jobs: int, scheduler: str | None) -> Iterator[Event]:
+    """Each worker takes whole runs. Of tasks that give the same numbers, one is done for all."""
+    alike: dict[str, list[Task]] = {}
+    for task in tasks:
+        alike.setdefault(task.fingerprint(source), []).append(task)
+    if not (groups := list(alike.values())):
+        return
+    dataset = cache(partial(prepare, source))
+
+    def call(task: Task) -> Callable[[], Run]:
+        if task.dimensions:
+            return partial(run_function, task)
+        return partial(run_task, task, dataset(task.data), Workers(), Monitor())
+
+    for place, run in spread([call(task) for task, *_ in groups], n_jobs, scheduler):
+        yield from (Event(task.key, run) for task in groups[place])

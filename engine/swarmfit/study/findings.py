@@ -1,12 +1,12 @@
 """The sentence that opens each screen."""
 
-import re
-
 import numpy as np
 
 from swarmfit.analysis.bins import by_bin, cut
 from swarmfit.analysis.metrics import binomial_range, covered
-from swarmfit.estimators.report import learned, level_statement
+from swarmfit.data.units import unit_of
+from swarmfit.estimators.calibration import level_statement
+from swarmfit.estimators.notes import learned
 from swarmfit.study.baselines import BASELINES
 from swarmfit.study.results import Results
 from swarmfit.study.runs import Part, Predicted
@@ -34,9 +34,7 @@ BIAS_AT_THE_ENDS = (
 
 
 def amount(value: float, column: str, digits: int = 2) -> str:
-    """A value with the unit from the end of its column's name, as in 'Strength (MPa)', if there is one."""
-    unit = re.search(r"[(\[]([^()\[\],]{1,12})(,[^()\[\]]*)?[)\]]\s*$", column)
-    return figure(value, digits) + (f" {unit[1].strip()}" if unit else "")
+    return f"{figure(value, digits)} {unit_of(column)}".rstrip()
 
 
 def headline(results: Results) -> str:

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from swarmfit.analysis.metrics import errors
-from swarmfit.analysis.novelty import Novelty
 from swarmfit.study.dataset import Dataset, prepare
 from swarmfit.study.runs import PARTS, Predicted, Run
 from swarmfit.study.source import Source
@@ -56,10 +55,6 @@ class Results:
         if data.validation != "time":
             return None
         return frame[data.time_column] if data.time_column else pd.Series(np.arange(len(frame)) + 1, name="Row number")
-
-    @cached_property
-    def novelty(self) -> Novelty:
-        return Novelty(self.dataset.x[self.dataset.train], self.dataset.encoding.owners)
 
     @property
     def every_run(self) -> list[tuple[Task, Run]]:

@@ -9,14 +9,16 @@ import numpy as np
 
 from swarmfit.analysis.importance import permutation_importance
 from swarmfit.analysis.metrics import covered, errors
-from swarmfit.arrays import Floats, Indices
+from swarmfit.arrays import Floats, Indices, thinned
 from swarmfit.estimators.calibration import Calibration
 from swarmfit.estimators.distribution import Distribution
-from swarmfit.estimators.fitting import Fit, fit, pose
+from swarmfit.estimators.fitting import Fit, fit
 from swarmfit.estimators.joint import fit_jointly
 from swarmfit.estimators.large import EXACT_ROWS
+from swarmfit.estimators.notes import notes
 from swarmfit.estimators.predictor import Predictor
-from swarmfit.estimators.report import Report, notes, report
+from swarmfit.estimators.report import Report, report
+from swarmfit.estimators.training import pose
 from swarmfit.search.functions import Shifted
 from swarmfit.search.loop import Search, search
 from swarmfit.search.monitor import Monitor
@@ -102,13 +104,8 @@ def run_task(task: Task, dataset: Dataset, workers: Workers, monitor: Monitor) -
 def run_jointly(tasks: list[Task], datasets: Mapping[str, Dataset], workers: Workers, monitor: Monitor) -> list[Run]:
     """One fit gives the runs of all its targets, which are stacked in the order of `datasets`."""
     started, first = time.perf_counter(), tasks[0]
-    fits = dict(
-        zip(
-            datasets,
-            fit_jointly([each.training(first.seed) for each in datasets.values()], first.settings, workers, monitor),
-            strict=True,
-        )
-    )
+    trainings = [dataset.training(first.seed) for dataset in datasets.values()]
+    fits = dict(zip(datasets, fit_jointly(trainings, first.settings, workers, monitor), strict=True))
     seconds = time.perf_counter() - started
     return [_scored(task, datasets[task.key.target], fits[task.key.target], seconds) for task in tasks]
 
@@ -143,7 +140,7 @@ def _importance(task: Task, dataset: Dataset, predict: Callable[[Floats], Floats
 
 def _some_training_rows(dataset: Dataset) -> Indices:
     """A long table's training score rests on a sample."""
-    return dataset.train[:: -(-len(dataset.train) // EXACT_ROWS)]
+    return dataset.train[thinned(len(dataset.train), EXACT_ROWS)]
 
 
 def _run_learner(task: Task, dataset: Dataset) -> Run:

@@ -8,7 +8,7 @@ import tomli_w
 from pydantic import Field
 
 from swarmfit.data.examples import EXAMPLES
-from swarmfit.data.reader import ReadOptions, read_table
+from swarmfit.data.reader import ReadOptions
 from swarmfit.errors import InputError
 from swarmfit.settings import Settings
 from swarmfit.study.source import Source
@@ -56,17 +56,10 @@ class SettingsFile(Settings):
         return cls.checked(content)
 
     def source(self, folder: Path, file: Path | None = None) -> Source:
-        origin, options = self.table, ReadOptions(**self.table.reading).model_dump()
+        origin, options = self.table, ReadOptions.checked(self.table.reading)
         if file is None and origin.example in EXAMPLES:
             return Source(EXAMPLES[origin.example].label, EXAMPLES[origin.example].load())
         if file is None and origin.file is None:
             raise InputError("The settings name no table. Give one with --data.")
-        file = file or folder / str(origin.file)
-        test = (
-            read_table(
-                folder / origin.test_file, **{name: options[name] for name in ("decimal", "day_first", "missing")}
-            )
-            if origin.test_file
-            else None
-        )
-        return Source.of(file.name, read_table(file, **options), test)
+        test = folder / origin.test_file if origin.test_file else None
+        return Source.read(file or folder / str(origin.file), options, test)

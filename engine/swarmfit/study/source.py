@@ -3,10 +3,12 @@
 import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 import pandas as pd
 
-from swarmfit.data.reader import Table
+from swarmfit.data.encoding import Kind, kind_of
+from swarmfit.data.reader import ReadOptions, Table, read_table
 from swarmfit.errors import InputError
 from swarmfit.study.check import Check
 from swarmfit.study.spec import DataSettings
@@ -31,6 +33,18 @@ class Source:
         frame = pd.concat([table.frame, test.frame[table.frame.columns]], ignore_index=True)
         where = f"The test file's {count(len(test.frame), 'row')} are numbered from {len(table.frame) + 1:,}."
         return cls(name, frame, (*table.notes, where, *(f"Test file: {note}" for note in test.notes)), len(test.frame))
+
+    @classmethod
+    def read(cls, file: Path, options: ReadOptions, test_file: Path | None = None) -> "Source":
+        test = read_table(test_file, **options.for_other_files()) if test_file else None
+        return cls.of(file.name, read_table(file, **options.model_dump()), test)
+
+    @cached_property
+    def kinds(self) -> dict[str, Kind]:
+        return {name: kind_of(self.frame[name]) for name in self.frame.columns}
+
+    def columns_of(self, *kinds: Kind) -> list[str]:
+        return [name for name, kind in self.kinds.items() if kind in kinds]
 
     def checks_for(self, data: DataSettings) -> list[Check]:
         """A column that has become a target needs no more said about it."""

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from swarmfit.data.lags import INPUT_LAGS
 from swarmfit.errors import InputError
 from swarmfit.estimators.settings import MODELS, MOST_POPULATION, Model, ModelSettings
 from swarmfit.optimizers.registry import OPTIMIZERS
@@ -49,6 +50,12 @@ class DataSettings(Settings):
     @property
     def rows_of_history(self) -> int:
         return 2 * (self.delay or 0) if self.history is None else self.history
+
+    @property
+    def most_inputs(self) -> int:
+        """With their lags, if every input has them."""
+        lags = min(self.rows_of_history, INPUT_LAGS) if self.validation == "time" else 0
+        return len(self.inputs) * (1 + lags)
 
     @property
     def gap(self) -> int:

@@ -12,10 +12,10 @@ from swarmfit.arrays import Floats
 from swarmfit.data.encoding import Encoding, as_numbers
 from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
-from swarmfit.estimators.fitting import Training, pose
 from swarmfit.estimators.screening import shuffled_residuals
 from swarmfit.estimators.settings import ModelSettings
-from swarmfit.search.workers import one_blas_thread
+from swarmfit.estimators.training import Training, pose
+from swarmfit.search.blas import one_blas_thread
 from swarmfit.study.check import Check
 from swarmfit.study.column_checks import column_checks, likely_target
 from swarmfit.study.dataset import require_columns

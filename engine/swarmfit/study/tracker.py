@@ -53,7 +53,7 @@ class Tracker:
             self.results = Results(results.source, results.study, results.tasks, results.runs | {key: news})
             self._shares[key] = 1.0
             if self.tasks[key].spread:
-                what = "Cross-validating: " * self.tasks[key].is_outer_fold
+                what = "Cross-validating: " if self.tasks[key].is_outer_fold else ""
                 self.stage = f"{what}{len(self.results.runs)} of {len(self.tasks)} runs done"
             return
         self.stage = f"{self.tasks[key].label}: {news.stage.lower()}"

@@ -120,7 +120,7 @@ def nearest_rows(results: Results, x: Floats, how_many: int = 5) -> pd.DataFrame
     """The measured rows closest to a point that is encoded as the study's own rows are."""
     dataset = results.dataset
     rows = np.append(dataset.train, dataset.test)
-    distances = np.sum(((dataset.x[rows] - x) / results.novelty.unit) ** 2, axis=1)
+    distances = np.sum(((dataset.x[rows] - x) / dataset.novelty.unit) ** 2, axis=1)
     near = rows[np.argsort(distances, kind="stable")[:how_many]]
     return results.source.frame.iloc[near][[results.study.data.target, *results.study.data.inputs]].set_axis(
         pd.Index(near + 1, name="Row")

@@ -22,9 +22,9 @@ def reference_problem(rows: int = 400, seed: int = 42) -> pd.DataFrame:
     return pd.DataFrame({"x1": x1, "x2": x2, "x3": x3, "y": y})
 
 
-def _bundled(name: str) -> pd.DataFrame:
+def _bundled(name: str, dates: list[str] | None = None) -> pd.DataFrame:
     with files(__name__).joinpath(f"{name}.csv").open(encoding="utf-8") as file:
-        return pd.read_csv(file)
+        return pd.read_csv(file, parse_dates=dates)
 
 
 EXAMPLES = {
@@ -33,6 +33,12 @@ EXAMPLES = {
         "1,030 laboratory tests of concrete mixes. Data: I-Cheng Yeh (1998), Cement and Concrete Research 28(12), "
         "through the UCI Machine Learning Repository (CC BY 4.0).",
         lambda: _bundled("concrete"),
+    ),
+    "co2": Example(
+        "CO2 at Mauna Loa",
+        "360 monthly readings, 1988 to 2017. Data: the US National Oceanic and Atmospheric Administration, as shipped "
+        "in R's Stat2Data.",
+        lambda: _bundled("co2", dates=["Month"]),
     ),
     "reference": Example(
         "Reference problem",

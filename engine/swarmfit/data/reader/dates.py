@@ -7,8 +7,9 @@ from typing import Any
 import pandas as pd
 
 from swarmfit.errors import InputError
+from swarmfit.words import listing
 
-from .reading import Reading, quoted
+from .reading import Reading
 from .spellings import DATE, MONTH, ZONE, Texts
 
 YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4})"
@@ -47,7 +48,7 @@ def parse_dates(name: str, cells: Texts, reading: Reading) -> "pd.Series[pd.Time
     if 2 * len(dates) <= len(cells):
         return None
     if texts.str.contains(rf":\d\d(?:\.\d+)? ?{ZONE}$").any():
-        reading.notes.append(f"The times in {quoted([name])} have a time zone and were converted to UTC.")
+        reading.notes.append(f"The times in {listing([name])} have a time zone and were converted to UTC.")
     return dates
 
 
@@ -65,7 +66,7 @@ def numbers_as_dates(name: str, numbers: "pd.Series[Any]", reading: Reading) -> 
     if dates.count() < len(known):
         return numbers
     example = f"{known.iloc[0]:.10g} is {dates.dropna().iloc[0]:%Y-%m-%d}"
-    reading.notes.append(f"The numbers in {quoted([name])} were read as dates: {example}.")
+    reading.notes.append(f"The numbers in {listing([name])} were read as dates: {example}.")
     return dates.dt.as_unit("us")
 
 
@@ -75,12 +76,12 @@ def _day_first(name: str, cells: Texts, orders: "dict[bool, pd.Series[pd.Timesta
     proofs = {first: orders[first].index.difference(orders[not first].index) for first in orders}
 
     def cell(line: int) -> str:
-        return f"{quoted([cells.loc[line]])} on {reading.place(line)}"
+        return f"{listing([cells.loc[line]])} on {reading.place(line)}"
 
     if day_first is None:
         if len(proofs[True]) and len(proofs[False]):
             raise InputError(
-                f"{quoted([name])} has the day first in {cell(proofs[True][0])} and the month first in "
+                f"{listing([name])} has the day first in {cell(proofs[True][0])} and the month first in "
                 f"{cell(proofs[False][0])}. Correct the dates, or set day_first."
             )
         if len(proofs[True]) or len(proofs[False]):
@@ -90,9 +91,9 @@ def _day_first(name: str, cells: Texts, orders: "dict[bool, pd.Series[pd.Timesta
         elif "." in cells.loc[doubtful[0]][:3]:  # dates with dots have the day first wherever they are used
             day_first = True
         else:
-            raise InputError(f"{cell(doubtful[0])} of {quoted([name])} could be day or month first. Set day_first.")
+            raise InputError(f"{cell(doubtful[0])} of {listing([name])} could be day or month first. Set day_first.")
     elif len(proofs[not day_first]) and not len(proofs[day_first]):
-        raise InputError(f"{cell(proofs[not day_first][0])} of {quoted([name])} does not fit day_first.")
+        raise InputError(f"{cell(proofs[not day_first][0])} of {listing([name])} does not fit day_first.")
     # Columns that differ in their order leave no one setting to report.
     agrees = reading.used.get("day_first", day_first) == day_first
     reading.used["day_first"] = day_first if agrees else None

@@ -7,11 +7,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from swarmfit.errors import InputError
+from swarmfit.words import count, listed, listing
 
 from .grid import Grid
 from .header import Head, find_header
 from .options import WHITESPACE
-from .reading import Reading, listed, quoted
+from .reading import Reading
 from .spellings import is_value
 
 RULE = r"[-=+:|_ ]{3,}|```[a-z]*"
@@ -27,7 +28,7 @@ FOOT_ROWS = 20
 def cut_table(grid: Grid, reading: Reading) -> pd.DataFrame:
     """A frame of texts, indexed by where each row is in the file."""
     if empty := int((~grid.filled.any(axis=1)).sum()):
-        reading.notes.append(f"Skipped {empty:,} empty row{'s' * (empty > 1)}.")
+        reading.notes.append(f"Skipped {count(empty, 'empty row')}.")
     grid = grid.without_empty_rows()
     head = Head.of(grid, reading)
     transpose = head.is_sideways if reading.asked.transpose is None else reading.asked.transpose
@@ -64,7 +65,7 @@ def cut_table(grid: Grid, reading: Reading) -> pd.DataFrame:
 
     in_use = [index for index, name in enumerate(names) if name or grid.filled[:, index].any()]
     if empty := fields - len(in_use):
-        reading.notes.append(f"Skipped {empty:,} empty column{'s' * (empty > 1)}.")
+        reading.notes.append(f"Skipped {count(empty, 'empty column')}.")
     frame = pd.DataFrame({index: grid.column(index) for index in in_use})
     return frame.set_axis([names[index] for index in in_use], axis=1)
 
@@ -157,4 +158,4 @@ def _skip(rows: Grid, why: str, reading: Reading) -> None:
 
 
 def _shown(grid: Grid, index: int) -> str:
-    return quoted([" | ".join(cell for cell in grid.row(index) if cell)])
+    return listing([" | ".join(cell for cell in grid.row(index) if cell)])

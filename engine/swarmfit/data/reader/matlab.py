@@ -9,9 +9,10 @@ import pandas as pd
 from scipy.io import loadmat, whosmat
 
 from swarmfit.errors import InputError
+from swarmfit.words import listing
 
 from .limits import check_shape
-from .reading import Reading, quoted
+from .reading import Reading
 
 NUMERIC_CLASSES = ("double", "single", "int", "uint", "logical")
 
@@ -29,7 +30,7 @@ def read_matlab(data: bytes, reading: Reading) -> pd.DataFrame:
     if not shapes:
         raise InputError("The file holds no numeric matrix. Export a MATLAB table or struct with writetable.")
     if unusable := [name for name, _, _ in variables if name not in shapes]:
-        reading.notes.append(f"Left out variables that are not numeric matrices: {quoted(unusable)}.")
+        reading.notes.append(f"Left out variables that are not numeric matrices: {listing(unusable)}.")
 
     choices = _choices(shapes)
     largest = max(choices, key=lambda choice: sum(math.prod(shapes[name]) for name in choices[choice]))

@@ -5,7 +5,9 @@ import re
 import numpy as np
 import pandas as pd
 
-from .reading import Reading, quoted
+from swarmfit.words import listing
+
+from .reading import Reading
 
 USUAL_CODE = re.compile(r"-?9{2,}(\.9+|\.25)?|-200|-32768|32767|65535")
 
@@ -20,7 +22,7 @@ def point_out_codes(frame: pd.DataFrame, reading: Reading) -> tuple[str, ...]:
                 columns.setdefault(code, []).append(str(name))
     for code, names in columns.items():
         reading.notes.append(
-            f"{code} in {quoted(names)} may be a code for a missing value. It was kept as a number; "
+            f"{code} in {listing(names)} may be a code for a missing value. It was kept as a number; "
             "add it to missing to treat it so."
         )
     return tuple(columns)

@@ -8,8 +8,9 @@ import pandas as pd
 import pyarrow as pa
 
 from swarmfit.errors import InputError
+from swarmfit.words import listing
 
-from .reading import Reading, quoted
+from .reading import Reading
 from .spellings import COMMA_NUMBER, CURRENCY, EITHER_NUMBER, GAP, NUMBER, POINT_NUMBER, Texts
 
 OTHER_MARK = {".": ",", ",": "."}
@@ -93,7 +94,7 @@ def _guess_mark(name: str, either: Texts, common: str | None, reading: Reading) 
     line, text = next(iter((with_comma if len(with_comma) else either).items()))
     written = "," if len(with_comma) else "."
     separator = reading.used.get("separator")
-    doubt = f"{quoted([text])} on {reading.place(line)} of {quoted([name])}"
+    doubt = f"{listing([text])} on {reading.place(line)} of {listing([name])}"
     # Semicolons go with decimal commas often enough to cast doubt on a point.
     if written == common or (written == "." and common is None and separator != ";"):
         return written
@@ -114,11 +115,11 @@ def _parse(name: str, numerals: Numerals, mark: str, reading: Reading) -> "pd.Se
     if len(odd := numerals.shown[OTHER_MARK[mark]]):
         texts.loc[odd.index] = bare(odd, OTHER_MARK[mark])
         reading.notes.append(
-            f"{quoted([name])} uses the decimal mark {OTHER_MARK[mark]!r}: {quoted([odd.iloc[0]])} "
+            f"{listing([name])} uses the decimal mark {OTHER_MARK[mark]!r}: {listing([odd.iloc[0]])} "
             f"on {reading.place(odd.index[0])} was read as {texts.loc[odd.index[0]]}."
         )
     if numerals.unit:
-        reading.notes.append(f"The numbers in {quoted([name])} were read without their {numerals.unit!r}.")
+        reading.notes.append(f"The numbers in {listing([name])} were read without their {numerals.unit!r}.")
     return _cast(texts)
 
 

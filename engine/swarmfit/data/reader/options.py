@@ -2,17 +2,17 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError, field_validator
+from pydantic import ConfigDict, NonNegativeInt, field_validator
 
-from swarmfit.errors import InputError
+from swarmfit.settings import Settings
 
 WHITESPACE = "whitespace"
 
 
-class ReadOptions(BaseModel):
+class ReadOptions(Settings):
     """How to read a file. None means "work it out"."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     sheet: str | None = None
     encoding: str | None = None
@@ -23,13 +23,9 @@ class ReadOptions(BaseModel):
     transpose: bool | None = None
     missing: tuple[str, ...] = ()
 
-    def __init__(self, **options: Any) -> None:
-        try:
-            super().__init__(**options)
-        except ValidationError as error:
-            first = error.errors()[0]
-            cause = first["msg"].removeprefix("Value error, ")
-            raise InputError(f"The option {first['loc'][0]} cannot be {first['input']!r}. {cause}.") from None
+    def for_other_files(self) -> dict[str, Any]:
+        """What was said of numbers, dates and codes holds for a test file, or for rows to predict, too."""
+        return self.model_dump(include={"decimal", "day_first", "missing"})
 
     @field_validator("encoding")
     @classmethod
@@ -37,7 +33,9 @@ class ReadOptions(BaseModel):
         try:
             "a".encode("utf-8" if encoding is None else encoding)
         except (LookupError, ValueError):
-            raise ValueError("Name an encoding such as utf-8, cp1252 or gbk") from None
+            raise ValueError(
+                f"There is no encoding named {encoding!r}. Name one such as utf-8, cp1252 or gbk."
+            ) from None
         return encoding
 
     @field_validator("separator")
@@ -47,7 +45,7 @@ class ReadOptions(BaseModel):
             return None
         separator = {"tab": "\t", "\\t": "\t", " ": WHITESPACE}.get(separator, separator)
         if separator != WHITESPACE and (len(separator) != 1 or separator in '"\r\n\0'):
-            raise ValueError(f"Give one character, or {WHITESPACE!r}")
+            raise ValueError(f"The separator cannot be {separator!r}. Give one character, or {WHITESPACE!r}.")
         return separator
 
     @field_validator("missing", mode="before")

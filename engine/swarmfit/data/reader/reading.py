@@ -1,9 +1,10 @@
-"""The record of how one file was read, and the wording that its notes share."""
+"""The record of how one file was read."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
 from swarmfit.errors import InputError
+from swarmfit.words import listing
 
 from .options import ReadOptions
 
@@ -26,18 +27,9 @@ class Reading:
         self.sheets = tuple(sheets)
         sheet = default if self.asked.sheet is None else self.asked.sheet
         if sheet not in sheets:
-            raise InputError(f"The file has no data under {sheet!r}. Set sheet to one of: {quoted(sheets, 20)}.")
+            raise InputError(f"The file has no data under {sheet!r}. Set sheet to one of: {listing(sheets, 20)}.")
         if self.asked.sheet is None and len(sheets) > 1:
-            others = quoted([other for other in sheets if other != sheet])
+            others = listing([other for other in sheets if other != sheet])
             self.notes.append(f"Read {sheet!r}. The file also holds {others}; set sheet to choose.")
         self.used["sheet"] = sheet
         return sheet
-
-
-def quoted(texts: list[str], most: int = 5) -> str:
-    """Texts from a file, made short enough for a one-line message."""
-    return listed([repr(text if len(text) <= 60 else text[:57] + "...") for text in texts], most)
-
-
-def listed(parts: list[str], most: int = 5) -> str:
-    return ", ".join(parts[:most]) + (f" and {len(parts) - most:,} more" if len(parts) > most else "")

@@ -35,7 +35,7 @@ class Table:
 
 def read_table(source: str | os.PathLike[str] | bytes | BinaryIO, *, name: str | None = None, **options: Any) -> Table:
     """Read a local file, or its contents. `options` are the fields of `ReadOptions`."""
-    reading = Reading(ReadOptions(**options))
+    reading = Reading(ReadOptions.checked(options))
     data = _contents(source)
     name = name or str(source if isinstance(source, str | os.PathLike) else getattr(source, "name", ""))
     raw = _raw_frame(data, name, reading)

@@ -1,0 +1,37 @@
+"""A study as the one object that --json prints."""
+
+from swarmfit.study.results import Results
+
+
+def summary(results: Results) -> dict[str, object]:
+    task, run = results.best(tuned_only=True)
+    assert run.report is not None
+    return {
+        "rows": len(results.dataset.train) + len(results.dataset.test),
+        "test_rows": len(results.dataset.test),
+        "target": task.key.target,
+        "inputs": task.data.inputs,
+        "model": task.key.model,
+        "preset": task.settings.preset,
+        "scheme": task.data.validation,
+        **run.parts["test"].scores,
+        **_repeated(results, task.label),
+        "test": run.parts["test"].scores,
+        "models": {other.key.model: its.parts["test"].scores for other, its in results.finished},
+        "validation": run.parts["validation"].scores,
+        "hyperparameters": run.report.hyperparameters,
+        "importance": run.importance,
+        "front": [subset._asdict() for subset in run.report.front],
+        "kernel_race": run.report.race,
+        "evaluations": run.report.evaluations,
+        "seconds": run.seconds,
+    }
+
+
+def _repeated(results: Results, label: str) -> dict[str, object]:
+    """For a small table, the headline scores are those of repeated cross-validation."""
+    if (repeated := results.cross_validation) is None or label not in set(repeated["model"]):
+        return {}
+    scores = repeated[repeated["model"] == label].drop(columns="model")
+    ranges = {name: [scores[name].min(), scores[name].max()] for name in scores.columns}
+    return {name: scores[name].mean() for name in scores.columns} | {"cross_validation_range": ranges}

@@ -1,0 +1,38 @@
+"""Whether a column keeps time, and the order that it gives the rows."""
+
+import numpy as np
+import pandas as pd
+
+from swarmfit.arrays import Floats, Indices
+from swarmfit.data.encoding import as_numbers, kind_of
+from swarmfit.errors import InputError
+
+FEWEST_STEPS = 9
+
+
+def time_order(frame: pd.DataFrame, clock: str | None) -> Indices:
+    """A row with no time keeps that of the row above. Ties keep their order, read upwards if time runs that way."""
+    rows = np.arange(len(frame))
+    if clock is None:
+        return rows
+    if kind_of(frame[clock]) == "category":
+        raise InputError(f"{clock!r} holds neither dates nor numbers, so it cannot put the rows in time order.")
+    times = pd.Series(as_numbers(frame[clock])).ffill().bfill().to_numpy()
+    rows = rows[::-1] if np.sum(np.sign(np.diff(times))) < 0 else rows
+    return rows[np.argsort(times[rows], kind="stable")]
+
+
+def runs_one_way(times: Floats) -> bool:
+    """Whether nearly every step down the table goes the same way in time."""
+    steps = np.diff(times[np.isfinite(times)])
+    moves = np.sign(steps[steps != 0])
+    return len(moves) >= FEWEST_STEPS and bool(abs(moves.mean()) > 0.98)
+
+
+def ticks_evenly(times: Floats) -> bool:
+    """Whether these are a clock's readings, in whatever order."""
+    ticks = np.diff(np.sort(times))
+    if len(ticks) < FEWEST_STEPS:
+        return False
+    usual = np.median(ticks)
+    return bool(ticks.min() > 0.8 * usual > 0 and np.mean(ticks < 1.2 * usual) > 0.7)
