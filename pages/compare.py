@@ -2,7 +2,7 @@ import streamlit as st
 
 from swarmfit.charts import accuracy, tuning
 from swarmfit.charts.style import MODEL_COLOURS
-from swarmfit.study import findings, interval_tables, tables
+from swarmfit.study import findings, interval_tables, tables, terms
 from swarmfit.study.baselines import BASELINES
 from swarmfit.study.runs import PARTS
 from ui import show
@@ -10,6 +10,7 @@ from ui.comparison_view import show_optimizers
 from ui.navigation import enter
 from ui.running import need_results
 from ui.saving import save_menu
+from ui.text import plain
 
 visitor = enter()
 first = "Optimisers" if visitor.comparison.job or visitor.comparison.results else "Models"
@@ -32,7 +33,8 @@ results = need_results(visitor, "how the models compare with simple baselines")
 target, recommended = results.study.data.target, results.best()[0].label
 
 show.finding(findings.headline(results))
-st.caption(f"“Typically” is the RMSE. {recommended} is recommended: it did best on validation. Test rows had no say.")
+choice = f"{recommended} is recommended: it did best on validation, and test rows had no say."
+st.caption(plain(f"{findings.behind_the_headline(results)} {choice}"))
 
 if (repeated := results.cross_validation) is not None:
     cells = tables.cross_validation_table(repeated)
@@ -78,9 +80,8 @@ show.chart(
     "Scores of every model",
     toolbar=False,
 )
-with st.expander("What the baselines and scores are", type="compact"):
-    terms = {baseline.label: baseline.about for baseline in BASELINES.values()} | findings.TERMS
-    st.markdown("\n".join(f"- **{term}.** {meaning}" for term, meaning in terms.items()))
+baselines = (BASELINES[task.key.model] for task, _ in results.finished if task.is_baseline)
+show.glossary("What the scores and baselines are", terms.SCORES | {each.label: each.about for each in baselines})
 
 tuned = accuracy.shown(results.tuned, part)
 left, right = st.columns(2)

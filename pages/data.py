@@ -3,6 +3,7 @@ import streamlit as st
 from swarmfit.charts import columns
 from swarmfit.data.examples import EXAMPLES
 from swarmfit.errors import InputError
+from swarmfit.study import terms
 from swarmfit.words import count, joined
 from ui import show
 from ui.data_checks import show_checks
@@ -41,9 +42,14 @@ with view:
         except InputError as error:
             st.error(plain(error), icon=":material/error:")
         else:
-            about = EXAMPLES[visitor.example].about if visitor.example else f"{source.name}."
-            split = f"{count(len(dataset.train), 'row')} train the models and {len(dataset.test):,} test them."
-            st.caption(plain(f"{about} {split} A run takes {estimate(visitor)}."))
+            about = EXAMPLES[visitor.example].about if visitor.example else f"From {source.name}."
+            st.markdown(
+                f"A run tunes {joined(visitor.study.settings(model).label for model in visitor.study.models)} on "
+                f"{count(len(dataset.train), 'row')}, and tests on the other {len(dataset.test):,}. It takes "
+                f"{estimate(visitor)}.",
+                help="\n\n".join(terms.MODELS[model] for model in visitor.study.models),
+            )
+            st.caption(plain(about))
             notes += dataset.notes
         show_checks(visitor, notes)
 

@@ -3,67 +3,54 @@ import streamlit as st
 from swarmfit.estimators.model import Requirement
 from swarmfit.estimators.model_file import pack_models
 from swarmfit.study import findings, using
+from swarmfit.study.what_if import dials
 from swarmfit.words import count
-from ui import predicting, show
+from ui import show, what_if
+from ui.bench import Bench
 from ui.controls import attempt
 from ui.navigation import enter
-from ui.running import need_results, report_ending, watch
+from ui.new_rows import show_new_rows
+from ui.progress import report_ending, watch
+from ui.running import need_results
 from ui.saving import save_menu
 from ui.text import plain
+
+LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99)
 
 visitor = enter()
 results = need_results(visitor, "what the model predicts for new rows")
 runs = {task.label: (task, run) for task, run in results.tuned}
 target = results.study.data.target
+top = st.container()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     best = list(runs).index(results.best(tuned_only=True)[0].label)
-    task, run = runs[
-        st.selectbox("Model", list(runs), index=best, key="predict_model", persist_state="session", width=160)
-    ]
-    level = st.selectbox(
-        "Interval",
-        [0.5, 0.8, 0.9, 0.95, 0.99],
-        index=3,
-        format_func="{:.0%}".format,
-        key="predict_level",
-        persist_state="session",
-        width=100,
-    )
-    side = st.selectbox(
-        "Requirement", ["At least", "At most"], key="requirement_side", persist_state="session", width=130
-    )
+    label = st.selectbox("Model", list(runs), best, key="predict_model", persist_state="session", width=150)
+    level = st.selectbox("Interval", LEVELS, 3, "{:.0%}".format, "predict_level", persist_state="session", width=100)
+    help = "State one to see the chance of meeting it, and where it is met."
+    sides = ["At least", "At most"]
+    side = st.selectbox("Requirement", sides, key="requirement_side", help=help, persist_state="session", width=130)
     value = st.number_input(
         plain(target),
         value=None,
         format="%g",
-        placeholder="None",
+        placeholder="Any value",
         key="requirement",
         persist_state="session",
-        width=200,
+        width=190,
     )
-    requirement = None if value is None else Requirement(value, side == "At least")
 
-    # The model in use may be the one refitted on every row. Scores stay those of the held-out evaluation.
-    used, used_task, used_run = visitor.refitted(results, task) or (results, task, run)
-    model = using.model_of(used, used_task, used_run)
+    task, run = runs[label]
+    requirement = None if value is None else Requirement(value, side == "At least")
+    refitted = visitor.refitted(results, task)
+    bench = Bench(results, refitted or results, using.refit_task(task) if refitted else task, level, requirement)
     st.space("stretch")
-    if used is results:
+    if not refitted:
         help = "Uses the test rows too, for a slightly better model. The scores stay those measured before."
-        st.button(
-            "Refit on all rows",
-            key="refit",
-            on_click=attempt,
-            args=(visitor.refit, results, task),
-            disabled=visitor.refitting.running,
-            help=help,
-        )
-    show.download(
-        "Save the model",
-        "model.swarmfit",
-        lambda: pack_models(model),
-        help="It contains the rows that it was trained on.",
-    )
+        refit = visitor.refit, results, task
+        st.button("Refit on all rows", "refit", help, on_click=attempt, args=refit, disabled=visitor.refitting.running)
+    help = "For `swarmfit predict` and the library. It contains the rows that it was trained on."
+    show.download("Save the model", "model.swarmfit", lambda: pack_models(bench.model), help=help)
     save_menu(visitor)
 
 with st.container():
@@ -71,23 +58,21 @@ with st.container():
         watch(job)
     elif job and job.state == "failed":
         report_ending(job, "")
-    fitted = (
-        f"Refitted on all {len(used.dataset.train):,} rows. Before that, its"
-        if used is not results
-        else f"Fitted on {len(used.dataset.train):,} rows. Its"
+    rows, test = len(bench.used.dataset.train), run.parts["test"]
+    fitted = f"Refitted on all {rows:,} rows. Before that, it" if refitted else f"Fitted on {rows:,} rows. It"
+    record = (
+        f"{fitted} was typically within {findings.amount(test.scores['rmse'], target)} on "
+        f"{count(len(test.rows), 'test row')}."
     )
-    test = run.parts["test"]
-    record = f"{fitted} RMSE on {count(len(test.rows), 'test row')} was {findings.amount(test.scores['rmse'], target)}."
     st.caption(plain(f"{record} {using.track_record(test, requirement) if requirement else ''}"))
 
-bench = predicting.Bench(results, model, f"{used_task.fingerprint(used.source)} {used_run.seconds}", level, requirement)
-what_if, contour, new_rows = st.tabs(
-    ["What if", "Map of two inputs", "New rows"], key="predict_view", on_change="rerun"
-)
+curves, contour, new_rows = st.tabs(["What if", "Map of two inputs", "New rows"], key="predict_view", on_change="rerun")
 if new_rows.open:
     with new_rows:
-        predicting.new_rows(visitor, bench)
+        show_new_rows(visitor, bench, top)
+elif contour.open:
+    with contour:
+        what_if.contour(bench, dials(bench.used.dataset, run.importance), top)
 else:
-    dials = using.dials(model, results.dataset.inputs.iloc[used.dataset.train])
-    with what_if if what_if.open else contour:
-        (predicting.what_if if what_if.open else predicting.contour)(bench, dials)
+    with curves:
+        what_if.curves(bench, dials(bench.used.dataset, run.importance), top)

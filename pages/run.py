@@ -6,8 +6,10 @@ from swarmfit.words import duration
 from ui import show
 from ui.found import show_found
 from ui.navigation import enter, screen
-from ui.running import need_results, report_ending, run_button, watch
+from ui.progress import report_ending, watch
+from ui.running import need_results, run_button
 from ui.saving import save_menu
+from ui.text import plain
 
 visitor = enter()
 job = visitor.tuning.job
@@ -22,6 +24,7 @@ report_ending(job, "What follows is the best found so far.")
 results = need_results(visitor, "how the search went and what it found")
 is_current = visitor.tuning.answers(visitor.source, plan(visitor.source, visitor.study))
 show.finding(findings.headline(results))
+st.caption(plain(findings.behind_the_headline(results)))
 with st.container(horizontal=True, vertical_alignment="center"):
     st.page_link(screen("compare"), label="Compare with the baselines")
     st.page_link(screen("uncertainty"), label="Check the error bars")
@@ -35,8 +38,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if is_current:
         run_button(visitor, "Run again", primary=False)
     save_menu(visitor)
-show.notes(results.notes())
+notes = results.shared_notes()
+show.notes(notes)
 
 for (task, run), column in zip(results.tuned, st.columns(len(results.tuned)), strict=True):
     with column, st.container(border=True, key=f"found_{task.key.model}"):
-        show_found(visitor, task, run, is_current)
+        show_found(visitor, task, run, notes, is_current)

@@ -4,9 +4,10 @@ from swarmfit.errors import InputError
 from swarmfit.estimators.recipes import searched_dimensions
 from swarmfit.estimators.settings import MODELS, RACE, ModelSettings
 from swarmfit.optimizers.registry import OPTIMIZERS
+from swarmfit.study import terms
 from swarmfit.study.spec import Study
 from swarmfit.words import count, joined
-from ui import model_settings, show
+from ui import model_settings, search_settings, show
 from ui.bounds import edit_bounds
 from ui.controls import Fields
 from ui.navigation import enter
@@ -35,10 +36,16 @@ for model, column in zip(models, st.columns(len(models)), strict=True):
     settings, fields = study.settings(model), model_settings.model_fields(visitor, model)
     with column, st.container(border=True, key=f"settings_{model}"):
         show.heading(settings.label)
+        st.caption(terms.MODELS[model])
         model_settings.pick_preset(fields)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             model_settings.pick_kernel(fields)
-            if st.button("Race the kernels", key=f"race_{model}", disabled=visitor.tuning.running):
+            if st.button(
+                "Race the kernels",
+                key=f"race_{model}",
+                help="Runs now: a search for each kernel, ranked on validation.",
+                disabled=visitor.tuning.running,
+            ):
                 fields.set(kernel=RACE)
                 start_run(visitor)
         model_settings.pick_extras(fields)
@@ -46,17 +53,18 @@ for model, column in zip(models, st.columns(len(models)), strict=True):
             model_settings.pick_inputs(fields)
             model_settings.pick_form(fields)
         with st.expander("Optimiser"):
-            model_settings.pick_optimizer(fields)
+            search_settings.pick_optimizer(fields)
         with st.expander("Fitness and folds"):
-            model_settings.pick_fitness(fields)
+            search_settings.pick_fitness(fields)
         try:
             dimensions = searched_dimensions(dataset.glimpse, settings)
         except InputError as error:
             st.error(plain(error), icon=":material/error:")
         else:
             size = f"{count(settings.budget, 'candidate')}, over {count(len(dimensions), 'parameter')}"
-            st.caption(f"Up to {size} within these bounds. Click a bound to change it.")
+            st.caption(f"Up to {size} within these bounds. Click a bound to change it.", help=terms.FITNESS)
             edit_bounds(fields, dimensions)
+            show.glossary("What the parameters are", terms.PARAMETERS[model])
         untouched = ModelSettings(model=model, preset=settings.preset, scaling=settings.scaling, limits=settings.limits)
         if getattr(study, model) != untouched:
             st.button(
@@ -74,4 +82,4 @@ with st.expander("Settings of every optimiser, for comparing them"):
         "Optimiser", tunable, default=tunable[0], required=True, format_func=lambda name: OPTIMIZERS[name].label
     )
     with st.grid(min_column_width=220, vertical_alignment="bottom"):
-        model_settings.optimizer_options(visitor, name, "all", study.optimizer_settings.get(name, {}))
+        search_settings.optimizer_options(visitor, name, "all", study.optimizer_settings.get(name, {}))

@@ -3,7 +3,7 @@ import streamlit as st
 from swarmfit.charts import accuracy, intervals
 from swarmfit.charts.style import GUIDE
 from swarmfit.estimators.calibration import level_statement
-from swarmfit.study import findings, interval_tables, tables
+from swarmfit.study import findings, interval_tables, tables, terms
 from swarmfit.study.runs import Part
 from swarmfit.words import count
 from ui import show
@@ -26,7 +26,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
     )
     level = (
         st.slider(
-            "Level",
+            "Interval",
             50,
             99,
             95,
@@ -78,7 +78,10 @@ show.chart(
     "Rows with their intervals, and the misses marked",
 )
 
-show.heading("Residuals by bin")
+show.heading(
+    "Residuals by bin",
+    help="A residual is the actual value less the predicted one. Bias is how far predictions run high.",
+)
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     options: list[interval_tables.BinBy] = ["actual", "predicted", *((name,) for name in results.study.data.inputs)]
     by = st.selectbox(
@@ -99,7 +102,7 @@ show.chart(
     f"{MEASURES[measure]} in each bin",
 )
 if by == "actual":
-    st.caption(findings.BIAS_AT_THE_ENDS)
+    st.caption(terms.BIAS_AT_THE_ENDS)
 st.dataframe(
     interval_tables.bin_text([model.label for model in models], binned),
     hide_index=True,

@@ -44,8 +44,9 @@ def edit_bounds(fields: Fields, dimensions: tuple[Dimension, ...]) -> None:
         key=key,
         on_change=lambda: attempt(apply),
         hide_index=True,
+        height=show.height_of(len(rows)),
         disabled=["Parameter"],
         placeholder="",
-        column_config=show.digits(cells.columns[1:]) | {"Parameter": st.column_config.Column(width=190)},
+        column_config=show.digits(cells.columns[1:]) | {"Parameter": st.column_config.Column(width=215)},
         alt="Bounds of the search, in real values and in log10",
     )

@@ -14,7 +14,8 @@ from swarmfit.words import count
 from ui import show
 from ui.comparison_setup import set_up
 from ui.controls import attempt
-from ui.running import mark_if_out_of_date, report_ending, watch
+from ui.progress import report_ending, watch
+from ui.running import mark_if_out_of_date
 from ui.text import plain
 from ui.visitor import Visitor
 

@@ -4,12 +4,13 @@ Streamlit forgets a widget's value on a page switch, so the visitor's study is t
 A change that the engine refuses leaves a complaint, and the widget springs back.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
+from swarmfit.data.reader import FILE_TYPES
 from swarmfit.errors import InputError
 from swarmfit.study.spec import Study
 from ui.visitor import Visitor
@@ -76,3 +77,22 @@ class Fields:
 def data_fields(visitor: Visitor) -> Fields:
     """Each table has its own widgets, so a click while a new one loads cannot send back the old one's choices."""
     return Fields(visitor, f"data_{visitor.source.digest[:8]}", visitor.study.data, Study.with_data)
+
+
+def file_box(
+    label: str, key: str, receive: Callable[[str, bytes], None], types: Iterable[str] = FILE_TYPES, **options: Any
+) -> None:
+    def on_change() -> None:
+        if file := st.session_state[key]:
+            attempt(receive, file.name, file.getvalue())
+
+    st.file_uploader(label, type=list(types), key=key, on_change=on_change, **options)
+
+
+def paste_box(key: str, receive: Callable[[str, bytes], None]) -> None:
+    def on_click() -> None:
+        attempt(receive, "pasted.txt", st.session_state[f"pasted_{key}"].encode())
+
+    with st.form(f"paste_{key}", border=False, clear_on_submit=True):
+        st.text_area("Cells from a spreadsheet, with their names in the first row", key=f"pasted_{key}", height=100)
+        st.form_submit_button("Use these rows", key=f"use_{key}", on_click=on_click)

@@ -30,7 +30,7 @@ def show_checks(visitor: Visitor, other_notes: list[str]) -> None:
     # The weightiest first. A long tail of constant columns is only listed.
     checks = sorted(visitor.source.checks_for(data), key=lambda check: check.kind == "idle")
     for number, check in enumerate(checks[:MOST_CARDS]):
-        question = " Which do you want to predict?" * (check.kind == "target")
+        question = " Which do you want to predict?" if check.kind == "target" else ""
         with _card(f"check_{number}", check.note(data) + question, check.is_heeded(data)):
             for place, name in enumerate(check.columns if question else ()):
                 st.button(

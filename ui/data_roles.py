@@ -4,49 +4,40 @@ from functools import partial
 
 import streamlit as st
 
-from swarmfit.data.encoding import kind_of
-from swarmfit.data.reader import FILE_TYPES
-from swarmfit.study.column_checks import number_columns
 from swarmfit.study.spec import Study
-from ui.controls import Fields, attempt, control, data_fields
+from ui.controls import Fields, control, data_fields, file_box
+from ui.text import plain
 from ui.visitor import Visitor
+
+MOST_PILLS = 16
 
 
 def pick_columns(visitor: Visitor) -> None:
-    data = visitor.study.data
-    fields = data_fields(visitor)
-
-    control(
-        st.selectbox,
-        "Target",
-        f"{fields.prefix}_target",
-        data.target,
-        visitor.retarget,
-        options=number_columns(visitor.source.frame),
-        help="The column to predict.",
-    )
-    numbers = [name for name in number_columns(visitor.source.frame) if name != data.target]
+    data, fields, numbers = visitor.study.data, data_fields(visitor), visitor.source.columns_of("number")
+    key = f"{fields.prefix}_target"
+    control(st.selectbox, "Target", key, data.target, visitor.retarget, options=numbers, help="The column to predict.")
     control(
         st.multiselect,
         "More targets",
         f"{fields.prefix}_other_targets",
         list(data.other_targets),
         visitor.add_targets,
-        options=numbers,
+        options=[name for name in numbers if name != data.target],
         placeholder="None",
         help="Each gets its own models.",
     )
     others = [name for name in visitor.source.frame if name not in data.targets]
-    fields.control(
-        st.multiselect, "Inputs", "inputs", options=others, help="The columns to predict it from.", wrap=True
-    )
+    # Pills show at a glance what is on and what is off, but a wide table's would fill the screen.
+    pills = partial(st.pills, selection_mode="multi", format_func=plain)
+    widget = pills if len(others) <= MOST_PILLS else partial(st.multiselect, wrap=True)
+    fields.control(widget, "Inputs", "inputs", options=others, help="The columns to predict it from.")
 
 
 def pick_validation(visitor: Visitor) -> None:
     data, frame = visitor.study.data, visitor.source.frame
     fields = data_fields(visitor)
     questions = {"random": "Rows like these", "time": "Later rows", "groups": "New groups"}
-    help = "The answer decides the test rows, the folds that tune, and the rows that set the width of intervals."
+    help = "Models are tested as they will be used: on random rows, on the latest rows, or on whole unseen groups."
     fields.choice("What will you predict?", "validation", questions, help=help)
     others = [name for name in frame.columns if name != data.target]
     if data.validation == "groups":
@@ -58,7 +49,7 @@ def pick_validation(visitor: Visitor) -> None:
             help="Such as a batch, or every ingredient of a mix.",
         )
     if data.validation == "time":
-        clocks = {name: name for name in frame.columns if kind_of(frame[name]) != "category"}
+        clocks = {name: name for name in visitor.source.columns_of("number", "date") if name not in data.targets}
         fields.choice("Time", "time_column", {None: "(the order of the rows)", **clocks})
         optional = partial(st.number_input, value=None)
         help = "If the target is measured as time goes on, its past values become inputs. 1 means by the next row."
@@ -84,14 +75,10 @@ def pick_validation(visitor: Visitor) -> None:
 
 
 def pick_test_file(visitor: Visitor) -> None:
-    def open_test() -> None:
-        if file := st.session_state["test_upload"]:
-            attempt(visitor.open_test_file, file.name, file.getvalue())
-
     if visitor.source.test_rows:
         st.button("Stop using the test file", key="drop_test_file", on_click=visitor.open_test_file, args=("", None))
     elif visitor.example is None:
-        st.file_uploader("Or test on another file", type=list(FILE_TYPES), key="test_upload", on_change=open_test)
+        file_box("Or test on another file", "test_upload", visitor.open_test_file)
 
 
 def pick_split(visitor: Visitor) -> None:
@@ -115,7 +102,7 @@ def pick_split(visitor: Visitor) -> None:
         help="Another seed draws other test rows.",
     )
     pick_test_file(visitor)
-    codes = [name for name in number_columns(visitor.source.frame) if name != visitor.study.data.target]
+    codes = [name for name in visitor.source.columns_of("number") if name != visitor.study.data.target]
     fields.control(
         st.multiselect,
         "Numbers that are only codes",

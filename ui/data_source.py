@@ -6,8 +6,7 @@ import streamlit as st
 
 from swarmfit.data.examples import EXAMPLES
 from swarmfit.data.reader import FILE_TYPES
-from ui import show
-from ui.controls import attempt, choice, control
+from ui.controls import choice, control, file_box, paste_box
 from ui.text import plain
 from ui.visitor import STUDY_TYPE, Upload, Visitor
 
@@ -16,17 +15,8 @@ ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "gbk", "big5", "sh
 
 
 def pick_table(visitor: Visitor) -> None:
-    def open_upload() -> None:
-        if file := st.session_state["upload"]:
-            attempt(visitor.open_file, file.name, file.getvalue())
-
-    st.file_uploader(
-        "Your table",
-        type=[*FILE_TYPES, STUDY_TYPE],
-        key="upload",
-        on_change=open_upload,
-        help="One row for each measurement; or a study that you saved.",
-    )
+    help = "One row for each measurement; or a study that you saved."
+    file_box("Your table", "upload", visitor.open_file, [*FILE_TYPES, STUDY_TYPE], help=help)
     control(
         st.selectbox,
         "Or an example",
@@ -38,7 +28,7 @@ def pick_table(visitor: Visitor) -> None:
         placeholder="Choose an example",
     )
     with st.expander("Or paste from a spreadsheet", type="compact"):
-        show.paste_box("table", lambda content: attempt(visitor.open_file, "pasted.txt", content))
+        paste_box("table", visitor.open_file)
     if visitor.upload:
         with st.expander(f"How {plain(visitor.upload.name)} was read", expanded=visitor.upload.table is None):
             _reading_options(visitor, visitor.upload)

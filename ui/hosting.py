@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
+from swarmfit.study.assistant import Assistant
 from swarmfit.study.limits import Limits
 from swarmfit.study.runner import Runner
 
@@ -35,3 +36,8 @@ def limits() -> Limits:
 @st.cache_resource(show_spinner=False)
 def runner() -> Runner:
     return Runner(os.environ.get("SWARMFIT_SCHEDULER"))
+
+
+@st.cache_resource(show_spinner=False)
+def assistant() -> Assistant:
+    return Assistant()

@@ -1,31 +1,24 @@
-"""Starting a run, watching it, and what a screen says while it has no current results."""
+"""Starting a run, and what a screen says while it has no current results."""
 
-import time
 from functools import partial
 
 import streamlit as st
 
-from swarmfit.charts import tuning
-from swarmfit.charts.style import MODEL_COLOURS
 from swarmfit.errors import InputError
-from swarmfit.search.objectives import FITNESSES
 from swarmfit.study import tables
 from swarmfit.study.dataset import Dataset
-from swarmfit.study.jobs import Job
 from swarmfit.study.planning import plan
 from swarmfit.study.results import Results
 from swarmfit.study.tasks import Task, estimate_seconds
 from swarmfit.words import duration
 from ui import show
+from ui.bench import warm_up
 from ui.controls import attempt, control
 from ui.hosting import runner
 from ui.navigation import screen
+from ui.progress import watch
 from ui.text import plain
 from ui.visitor import Visitor
-
-POLL_SECONDS = 0.5
-PATIENCE_SECONDS = 3
-REDRAW_SECONDS = 4
 
 
 def estimate(visitor: Visitor, tasks: list[Task] | None = None) -> str:
@@ -70,6 +63,7 @@ def need_results(visitor: Visitor, promise: str) -> Results:
                 run_button(visitor)
             st.stop()
         mark_if_out_of_date(visitor, results, plan(visitor.source, visitor.study), offer_run=not slot.running)
+        warm_up(results)
         views = results.by_target
         if len(views) == 1:
             return next(iter(views.values()))
@@ -98,57 +92,3 @@ def mark_if_out_of_date(visitor: Visitor, results: Results, tasks: list[Task], o
             )
             if offer_run:
                 run_button(visitor, "Run again")
-
-
-def report_ending(job: Job | None, kept: str) -> None:
-    if job and job.state == "failed":
-        st.error(plain(job.error), icon=":material/error:")
-    elif job and job.state == "cancelled":
-        st.warning(
-            f"**Cancelled.** {kept if job.results.tuned else 'No model had been tuned yet.'}",
-            icon=":material/stop_circle:",
-        )
-
-
-@st.fragment(run_every=POLL_SECONDS)
-def watch(job: Job, curves: bool = False, runs_shown: int | None = None) -> None:
-    """The whole page is drawn again when the job ends, and now and then if it shows runs as they arrive."""
-    drawn = st.session_state.setdefault("drawn", 0.0)
-    has_news = runs_shown not in (None, len(job.results.runs)) and time.monotonic() - drawn > REDRAW_SECONDS
-    if not job.active or has_news:
-        st.session_state["drawn"] = time.monotonic()
-        st.rerun()
-    if job.cancelling:
-        status = "Cancelling, and keeping the best so far…"
-    elif job.state == "waiting":
-        ahead = runner().jobs_ahead(job)
-        status = f"Waiting: you are number {ahead} in the queue" if ahead else "Starting…"
-    else:
-        status = f"{job.stage} · about {duration(job.seconds_left)} left"
-    with st.container(horizontal=True, vertical_alignment="bottom", key="progress"):
-        st.progress(job.fraction, text=plain(status))
-        if job.cancelled_at and time.monotonic() - job.cancelled_at > PATIENCE_SECONDS:
-            st.button(
-                "Stop at once", key="stop", icon=":material/stop:", on_click=job.stop, help="The model in hand is lost."
-            )
-        else:
-            st.button("Cancel", key="cancel", icon=":material/stop:", on_click=job.cancel, disabled=job.cancelling)
-    tuned = [task for task in job.results.tasks if not (task.is_baseline or task.spread)]
-    tuned = [task for task in tuned if task.key.target == job.results.study.data.target]
-    if not (curves and tuned):
-        return
-    for task, column in zip(tuned, st.columns(len(tuned)), strict=True):
-        with column, st.container(border=True):
-            show.heading(task.label)
-            if curve := job.curves.get(task.key):
-                spent, best = zip(*curve, strict=True)
-                fitness = FITNESSES[task.settings.chosen("fitness")].label
-                colour = MODEL_COLOURS[task.key.model]
-                figure = tuning.convergence(spent, best, fitness, colour, task.settings.budget)
-                show.chart(figure, f"live_{task.key.model}", f"Best fitness of {task.label} so far", toolbar=False)
-            else:
-                st.caption(
-                    "Taken from the cache."
-                    if task.key in job.results.runs
-                    else "Its curve appears when its search starts."
-                )

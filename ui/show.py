@@ -1,7 +1,7 @@
 """The pieces that every screen is made of."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -9,6 +9,8 @@ import streamlit as st
 
 from swarmfit.charts.style import CONFIG, for_paper
 from ui.text import plain
+
+ROWS_IN_VIEW, ROW_PIXELS = 6, 35
 
 
 def finding(sentence: str) -> None:
@@ -63,14 +65,6 @@ def page_picker(label: str, total: int, size: int) -> int:
     )
 
 
-def paste_box(key: str, receive: Callable[[bytes], None]) -> None:
-    with st.form(f"paste_{key}", border=False, clear_on_submit=True):
-        st.text_area("Cells from a spreadsheet, with their names in the first row", key=f"pasted_{key}", height=100)
-        st.form_submit_button(
-            "Use these rows", key=f"use_{key}", on_click=lambda: receive(st.session_state[f"pasted_{key}"].encode())
-        )
-
-
 def table(cells: pd.DataFrame, alt: str) -> None:
     """A short table of text, which wraps on a narrow screen."""
     st.table(cells.map(plain).rename(columns=plain), hide_index=True, border="horizontal", alt=alt)
@@ -82,6 +76,16 @@ def notes(sentences: Iterable[str], key: str = "notes") -> None:
             st.info("\n".join(lines) if len(lines) > 1 else lines[0][2:], icon=":material/info:")
 
 
+def glossary(title: str, meanings: Mapping[str, str]) -> None:
+    with st.expander(title, type="compact"):
+        st.markdown("\n".join(f"- **{term}.** {meaning}" for term, meaning in meanings.items()))
+
+
 def digits(columns: Iterable[str]) -> dict[str, Any]:
     """Column settings for a dataframe, to show these numbers to four significant digits."""
     return {name: st.column_config.NumberColumn(format="%.4g") for name in columns}
+
+
+def height_of(rows: int) -> int | Literal["content"]:
+    """For a dataframe that may be long. Half a row peeps out, to show that it scrolls."""
+    return "content" if rows <= ROWS_IN_VIEW + 1 else int(ROW_PIXELS * (ROWS_IN_VIEW + 1.5))

@@ -15,7 +15,6 @@ from swarmfit.study.dataset import Dataset, prepare
 from swarmfit.study.jobs import Job
 from swarmfit.study.planning import plan, plan_comparison
 from swarmfit.study.results import Results
-from swarmfit.study.runs import Run
 from swarmfit.study.settings_file import Origin
 from swarmfit.study.source import Source
 from swarmfit.study.spec import DataSettings, Study
@@ -23,7 +22,7 @@ from swarmfit.study.study_file import Saved, unpack_study
 from swarmfit.study.suggest import suggest, with_targets
 from swarmfit.study.tasks import Task
 from swarmfit.study.using import refit_task
-from ui.hosting import limits, runner
+from ui.hosting import assistant, limits, runner
 
 FIRST_EXAMPLE = "concrete"
 STUDY_TYPE = "swarmfit"
@@ -152,7 +151,7 @@ class Visitor:
         )
 
     def add_targets(self, others: Sequence[str]) -> None:
-        self.study = self.study.changed(data=with_targets(self.source, self.study.data, others, runner().ask))
+        self.study = self.study.changed(data=with_targets(self.source, self.study.data, others, assistant().ask))
 
     def dataset(self) -> Dataset:
         """Raises InputError while the data settings are unusable."""
@@ -170,13 +169,9 @@ class Visitor:
     def refit(self, results: Results, task: Task) -> None:
         self.refitting.start(results.source, results.study.with_data(part="all"), [refit_task(task)])
 
-    def refitted(self, results: Results, task: Task) -> tuple[Results, Task, Run] | None:
+    def refitted(self, results: Results, task: Task) -> Results | None:
         refit = self.refitting.results
-        return (
-            (refit, *refit.tuned[0])
-            if refit and refit.is_whole and refit.answers(results.source, [refit_task(task)])
-            else None
-        )
+        return refit if refit and refit.is_whole and refit.answers(results.source, [refit_task(task)]) else None
 
     def _receive(self, content: bytes) -> None:
         self.has_uploaded = True
@@ -207,7 +202,7 @@ class Visitor:
 
     @staticmethod
     def _suggest(source: Source, target: str | None = None) -> DataSettings:
-        return suggest(source, target, runner().ask)
+        return suggest(source, target, assistant().ask)
 
 
 @st.cache_resource(show_spinner=False)

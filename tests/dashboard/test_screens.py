@@ -173,8 +173,8 @@ def test_predict_follows_its_controls_and_refits_without_changing_the_scores(vis
     visit.upload(table.assign(y=table["y"].mask(table.index > 156)))
     visit.run()
     scores, app = visit.visitor.tuning.results.scores(), visit.go("predict")
-    for slider, value in zip(app.slider, (0.7, 1.5, 0.0), strict=True):
-        slider.set_value(value)
+    for slider in app.slider:
+        slider.set_value({"x1": 0.7, "x2": 1.5, "x3": 0.0}[slider.label])
     app.number_input(key="requirement").set_value(1.0).run()
     assert re.search(r"predicted at 2\.[1-5].* at least 1 is over 99%", visit.finding)
 

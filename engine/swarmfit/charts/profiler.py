@@ -16,6 +16,14 @@ def _axis(values: Sequence[Any]) -> list[Any]:
     return [text(value, 16) if isinstance(value, str) else value for value in values]
 
 
+def common_span(mean: Floats, intervals: Floats, requirement: Requirement | None) -> tuple[float, float]:
+    """One scale for all curves, so that a steeper curve is a stronger input. The first row is the point itself."""
+    ends = [mean.min(), mean.max(), *intervals[0], *np.quantile(intervals, [0.03, 0.97])]
+    if requirement:
+        ends.append(requirement.value)
+    return min(ends) - 0.05 * np.ptp(ends), max(ends) + 0.05 * np.ptp(ends)
+
+
 def response(
     values: Sequence[Any],
     now: tuple[Any, float],

@@ -30,8 +30,7 @@ def summary(results: Results) -> dict[str, object]:
 
 def _repeated(results: Results, label: str) -> dict[str, object]:
     """For a small table, the headline scores are those of repeated cross-validation."""
-    if (repeated := results.cross_validation) is None or label not in set(repeated["model"]):
+    if (scores := results.repeated_scores(label)) is None:
         return {}
-    scores = repeated[repeated["model"] == label].drop(columns="model")
     ranges = {name: [scores[name].min(), scores[name].max()] for name in scores.columns}
     return {name: scores[name].mean() for name in scores.columns} | {"cross_validation_range": ranges}

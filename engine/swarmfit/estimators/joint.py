@@ -26,6 +26,7 @@ def fit_jointly(
     trainings: Sequence[Training], settings: ModelSettings, workers: Workers, monitor: Monitor
 ) -> list[Fit]:
     """One fit for each target. They share everything but the calibration. Groups must be labelled alike in all."""
+    monitor = monitor.stage("Stacking the targets", 0, 1)
     sizes, first = [len(training.y) for training in trainings], trainings[0]
     if first.scheme.ordered or sum(sizes) > MOST_VALUES:
         raise InputError(

@@ -9,7 +9,7 @@ from swarmfit.arrays import Floats
 from swarmfit.errors import InputError
 from swarmfit.estimators.problem import Problem
 from swarmfit.estimators.settings import Transform
-from swarmfit.models.form import Form, Role
+from swarmfit.models.form import Form, Role, Slot
 from swarmfit.models.kernels import KERNELS
 from swarmfit.models.warps import BoxCox
 from swarmfit.search.space import Dimension, Space, log_of
@@ -95,16 +95,28 @@ def kernel_labels(form: Form) -> list[str]:
 def full_space(form: Form, problem: Problem, *, textbook: bool = False) -> Space:
     """One dimension for each of the form's parameters."""
     dimensions = []
-    for role, term, column in form.slots:
+    for slot in form.slots:
+        role, term, _ = slot
         parameter = PARAMETERS[role]
         low, high = parameter.textbook if textbook else parameter.wide
         if role == "power" and problem.settings.target_transform == "log":
             low = high = 0.0
         kernel = kernel_labels(form)[term] if term is not None and len(form.terms) > 1 else None
-        name = None if column is None else problem.names[column] if role in ("length", "bend") else f"no. {column + 1}"
-        dimensions.append(Dimension(parameter.name, low, high, name, kernel, log=role not in ("power", "mix")))
+        dimensions.append(
+            Dimension(parameter.name, low, high, _owner(slot, problem), kernel, log=role not in ("power", "mix"))
+        )
     size = len(dimensions)
     return Space(form, tuple(dimensions), np.eye(size), np.zeros(size)).bounded(problem.settings.bounds)
+
+
+def _owner(slot: Slot, problem: Problem) -> str | None:
+    """The input that a parameter belongs to or, in a joint model, the target or the pair of them."""
+    if slot.column is None:
+        return None
+    if slot.role == "mix":
+        first, second = (int(places[slot.column]) + 1 for places in np.tril_indices(problem.tasks))
+        return f"target {first}" if first == second else f"targets {second} and {first}"
+    return f"target {slot.column + 1}" if slot.role == "noise" else problem.names[slot.column]
 
 
 def lssvm_space(form: Form, problem: Problem) -> Space:

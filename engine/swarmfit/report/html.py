@@ -13,7 +13,7 @@ from plotly.offline import get_plotlyjs
 
 from swarmfit.charts import accuracy, intervals, optimizers, tuning
 from swarmfit.charts.style import CONFIG, MODEL_COLOURS, for_paper
-from swarmfit.study import contest_tables, findings, interval_tables, tables, verdict
+from swarmfit.study import contest_tables, findings, interval_tables, tables, terms, verdict
 from swarmfit.study.baselines import BASELINES
 from swarmfit.study.contest import contests
 from swarmfit.study.methods_text import methods
@@ -51,7 +51,8 @@ def _targets(results: Results) -> Iterator[Block]:
     if several:
         yield "table", ("All targets", tables.target_table(results))
     for name, view in results.by_target.items():
-        yield from [("target", name)] * several
+        if several:
+            yield "target", name
         yield from _study(view)
 
 
@@ -60,6 +61,7 @@ def _study(results: Results) -> Iterator[Block]:
     tuned = accuracy.shown(results.tuned, "test")
     (best,) = accuracy.shown([(task, run)], "test")
     yield "finding", findings.headline(results)
+    yield "text", findings.behind_the_headline(results)
     yield "text", findings.trust(best.predicted, "test", run.calibration_rows, LEVEL, target)
     yield "section", "The data"
     yield "text", findings.split(results)
@@ -73,10 +75,10 @@ def _study(results: Results) -> Iterator[Block]:
         "table",
         ("Validation rows, which chose the model", tables.score_table(results, ["validation"]).drop(columns="Rows")),
     )
-    terms = findings.TERMS | {
+    meanings = terms.SCORES | {
         other.label: BASELINES[other.key.model].about for other, _ in results.finished if other.is_baseline
     }
-    yield "quiet", " ".join(f"{term}: {meaning}" for term, meaning in terms.items())
+    yield "terms", meanings
     yield _chart("Predicted against actual, on test rows", accuracy.predicted_against_actual(tuned, target))
 
     if run.importance:
@@ -115,6 +117,7 @@ def _study(results: Results) -> Iterator[Block]:
         if (report := run.report) and report.search:
             colour = MODEL_COLOURS[task.key.model]
             yield "section", f"What {task.label} found"
+            yield "text", terms.MODELS[task.settings.model]
             yield "list", report.advice
             yield "table", ("The model's form", tables.choice_table(report))
             yield _chart(
@@ -122,7 +125,7 @@ def _study(results: Results) -> Iterator[Block]:
             )
             if report.relevance:
                 yield _chart("Relevance of the inputs", tuning.relevance(report.relevance, colour))
-            yield "quiet", "; ".join(f"{name}: {value:.3g}" for name, value in report.hyperparameters.items())
+            yield "folded", ("Hyperparameters", tables.found_table(report))
 
 
 def _comparison(comparison: Results, results: Results | None) -> Iterator[Block]:

@@ -61,6 +61,19 @@ class Dataset:
         cautions[self.test] = self.novelty.reasons(self.x[self.test])
         return cautions
 
+    def measured_near(self, x: Floats, how_many: int) -> Indices:
+        rows, centre, standard, halves = self._measured
+        # |a - b|^2 / 2, less the part that is the same for every row.
+        distances = halves - standard @ ((x - centre) / self.novelty.unit)
+        nearest = np.argpartition(distances, min(how_many, len(rows) - 1))[:how_many]
+        return rows[nearest[np.argsort(distances[nearest], kind="stable")]]
+
+    @cached_property
+    def _measured(self) -> tuple[Indices, Floats, Floats, Floats]:
+        rows, centre = np.append(self.train, self.test), (self.novelty.low + self.novelty.high) / 2
+        standard = (self.x[rows] - centre) / self.novelty.unit
+        return rows, centre, standard, np.sum(standard**2, axis=1) / 2
+
     def training(self, seed: int) -> Training:
         return self._training(self.x[self.train], np.arange(len(self.train)), seed)
 

@@ -6,6 +6,8 @@ from swarmfit.analysis.bins import by_bin, cut
 from swarmfit.analysis.metrics import binomial_range, covered
 from swarmfit.data.units import unit_of
 from swarmfit.estimators.calibration import level_statement
+from swarmfit.estimators.distribution import Distribution
+from swarmfit.estimators.model import Requirement
 from swarmfit.estimators.notes import learned
 from swarmfit.study.baselines import BASELINES
 from swarmfit.study.results import Results
@@ -14,23 +16,13 @@ from swarmfit.words import count, figure, listing
 
 # Errors closer than this share are called the same.
 SAME = 0.02
-
-TERMS = {
-    "RMSE": "The root of the mean squared error, in the target's units. Large misses weigh heavily.",
-    "MAE": "The mean size of an error, in the target's units.",
-    "MAPE": "The mean size of an error, as a share of the actual value. It has no value where a row is zero.",
-    "R²": "1 is perfect, and 0 is no better than the mean.",
-    "95% coverage": "The share of rows inside their 95% interval. Validation rows set the widths; test rows check.",
+# Validation fits fewer rows, and so is a little worse as a rule. This much worse hints at a lucky split.
+LUCKY = 1.2
+WHERE = {
+    "random": "On {rows:,} test row{s}",
+    "time": "On {rows:,} later row{s}",
+    "groups": "On {rows:,} row{s} of new groups",
 }
-UNITS = {
-    "gpr": "Length scales are in scaled units. Only the ratios of signal, trend and noise matter: their common "
-    "scale is fitted to held-out errors. A bend above 1 stretches an input's low end, as a logarithm does.",
-    "lssvm": "As in LS-SVMlab: the kernel is exp(-|x - x'|² / (2 sig2)) on scaled inputs, and the ridge is 1 / gam.",
-}
-BIAS_AT_THE_ENDS = (
-    "Binning by the actual value always shows bias at the ends, even for a perfect model: the highest rows are "
-    "partly high by luck. Bin by the predicted value to judge bias and coverage."
-)
 
 
 def amount(value: float, column: str, digits: int = 2) -> str:
@@ -40,37 +32,55 @@ def amount(value: float, column: str, digits: int = 2) -> str:
 def headline(results: Results) -> str:
     task, run = results.best(tuned_only=True)
     target, test = task.key.target, run.parts["test"]
-    baselines = {other.key.model: its for other, its in results.finished if other.is_baseline}
-    error = test.scores["rmse"]
     if not any(learned(part.actual, part.distribution.mean) for part in (run.parts["validation"], test)):
+        if run.cancelled:
+            return f"When it was stopped, {task.label} did not yet predict {target} clearly better than its mean."
         return f"There is nothing to learn here: {task.label} does not predict {target} clearly better than its mean."
 
-    line, spread = baselines["linear"].parts["test"].scores["rmse"], ""
-    rows = {"random": "test row", "time": "later row", "groups": "row"}[task.data.validation]
-    where = f"On {count(len(test.rows), rows)}{' of new groups' * (task.data.validation == 'groups')}"
-    if (repeated := results.cross_validation) is not None and task.label in set(repeated["model"]):
-        ours, theirs = (
-            repeated.loc[repeated["model"] == label, "rmse"] for label in (task.label, BASELINES["linear"].label)
-        )
-        error, line, where = ours.mean(), theirs.mean(), "In repeated cross-validation"
-        spread = f" ({figure(ours.min(), 2)} to {figure(ours.max(), 2)} over {len(ours)} shuffles)"
-    if abs(error - line) <= max(SAME * line, 1e-6 * np.std(test.actual)):
-        verdict = "no better than a straight line"
-    else:
-        verdict = (
-            f"{min(1 - error / line, 0.99):.0%} better than a straight line"
-            if error < line
-            else "worse than a straight line"
-        )
-    within = f"typically within {amount(error, target)}"
-    sentence = f"{where}, {task.label} is {within} of the measured value{spread}, {verdict}."
+    baselines = {
+        other.key.model: its.parts["test"].scores["rmse"] for other, its in results.finished if other.is_baseline
+    }
+    error, line, spread = test.scores["rmse"], baselines["linear"], ""
+    where = WHERE[task.data.validation].format(rows=len(test.rows), s="s" if len(test.rows) > 1 else "")
+    if (ours := results.repeated_scores(task.label)) is not None:
+        theirs = results.repeated_scores(BASELINES["linear"].label)
+        assert theirs is not None
+        error, line, where = ours["rmse"].mean(), theirs["rmse"].mean(), "In repeated cross-validation"
+        spread = f" ({figure(ours['rmse'].min(), 2)} to {figure(ours['rmse'].max(), 2)} over {len(ours)} shuffles)"
+
+    against = _against_a_line(error, line, float(np.std(test.actual)))
+    said = [
+        f"{where}, {task.label} is typically within {amount(error, target)} of the measured value{spread}, {against}."
+    ]
     if "last" in baselines:
-        last = baselines["last"].parts["test"].scores["rmse"]
-        sentence += f" Repeating the last known value is within {amount(last, target)}."
+        said.append(f"Repeating the last known value is within {amount(baselines['last'], target)}.")
     winner, best = results.best()
     if best.parts["validation"].scores["rmse"] < (1 - SAME) * run.parts["validation"].scores["rmse"]:
-        sentence += f" A baseline did best on validation: {winner.label}."
-    return sentence
+        said.append(f"A baseline did best on validation: {winner.label}.")
+    return " ".join(said)
+
+
+def _against_a_line(error: float, line: float, spread: float) -> str:
+    if abs(error - line) <= max(SAME * line, 1e-6 * spread):
+        return "no better than a straight line"
+    return (
+        f"{min(1 - error / line, 0.99):.0%} better than a straight line"
+        if error < line
+        else "worse than a straight line"
+    )
+
+
+def behind_the_headline(results: Results) -> str:
+    """What "typically" means, and whether validation tells another story than the one split."""
+    task, run = results.best(tuned_only=True)
+    test, validation = run.parts["test"], run.parts["validation"]
+    meaning = "“Typically” is the root mean squared error (RMSE)."
+    if results.cross_validation is not None or validation.scores["rmse"] <= LUCKY * test.scores["rmse"]:
+        return meaning
+    return (
+        f"{meaning} On {count(len(validation.rows), 'validation row')} it was "
+        f"{amount(validation.scores['rmse'], task.key.target)}, so these test rows may be kinder than most."
+    )
 
 
 def split(results: Results) -> str:
@@ -111,6 +121,22 @@ def trust(predicted: Predicted, part: Part, calibration_rows: int, level: float,
         return f"{sentence}."
     worst = table.iloc[int(table["rmse"].argmax())]
     if worst["rmse"] < 1.25 * table["rmse"].min():
-        return f"{sentence}, and errors are similar across the range."
+        return f"{sentence}. Errors are similar across the range."
     size = amount(worst["rmse"], target)
-    return f"{sentence}, and errors are largest where it predicts {worst['bin']} (typically {size})."
+    return f"{sentence}. Errors are largest for predictions of {worst['bin']} (typically {size})."
+
+
+def prediction(predicted: Distribution, target: str, level: float, requirement: Requirement | None) -> str:
+    """For one row."""
+    low, high = predicted.interval(level)[0]
+    # Enough digits to tell the two ends apart.
+    digits = int(np.clip(np.log10(max(abs(low), abs(high), 1e-300) / max(high - low, 1e-300)) + 3, 3, 12))
+    sentence = (
+        f"{target} is predicted at {figure(predicted.mean[0], digits)}, {100 * level:g}% likely between "
+        f"{figure(low, digits)} and {figure(high, digits)}."
+    )
+    if requirement is None:
+        return sentence
+    chance = requirement.chance(predicted)[0]
+    odds = "over 99%" if chance > 0.99 else "under 1%" if chance < 0.01 else f"{chance:.0%}"
+    return f"{sentence} The chance of {requirement} is {odds}."

@@ -75,7 +75,12 @@ def bin_text(labels: Sequence[str], tables: Sequence[pd.DataFrame]) -> pd.DataFr
     ranges = [f"{low:.0%} to {high:.0%}" for low, high in zip(rows["coverage_low"], rows["coverage_high"], strict=True)]
     numbers = {name: rows[name.lower()].map(figure) for name in ("Bias", "RMSE", "MAE")}
     return pd.DataFrame(
-        {"Bin": rows["bin"], "Model": rows.index.get_level_values(0), "Rows": rows["count"], **numbers}
+        {
+            "Bin": rows["bin"],
+            "Model": rows.index.get_level_values(0),
+            "Rows": rows["count"].map("{:,}".format),
+            **numbers,
+        }
         | {"Coverage": rows["coverage"].map(percent), "Its 95% range": ranges, "Width": rows["width"].map(figure)}
     ).reset_index(drop=True)
 

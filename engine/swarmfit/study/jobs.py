@@ -1,6 +1,7 @@
-"""Background jobs: each runs in a warm child process, and finished runs are remembered."""
+"""One piece of background work, as its visitor and the server see it."""
 
 import math
+import threading
 import time
 from typing import Literal
 
@@ -24,6 +25,7 @@ class Job(Tracker):
         self.cancelled_at: float | None = None
         self.ended = self.started
         self._child: Child | None = None
+        self._over = threading.Event()
 
     @property
     def active(self) -> bool:
@@ -43,15 +45,26 @@ class Job(Tracker):
         if self.error or now - self._watched > self.limits.unwatched_seconds:
             self.stop()
 
+    def begin(self, child: Child) -> None:
+        self.state, self.started, self._child = "running", time.monotonic(), child
+
+    def end(self) -> None:
+        self.ended, self._child = time.monotonic(), None
+        self.state = "failed" if self.error else "done" if self.results.is_whole else "cancelled"
+        self._over.set()
+
+    def wait(self, seconds: float) -> None:
+        self._over.wait(seconds)
+
     def cancel(self) -> None:
-        """Let the model in hand finish with its best so far."""
+        """A tuned model that is in hand finishes with its best so far. Nothing else is worth waiting for."""
         self.cancelled_at = self.cancelled_at or time.monotonic()
         if self.state == "waiting":
-            self.state = "cancelled"
-        elif (child := self._child) and all(task.spread for task in self.missing):
-            child.kill()
-        elif child:
+            self.end()
+        elif (child := self._child) and self.in_hand and not self.in_hand.is_baseline:
             child.cancel()
+        elif child:
+            child.kill()
 
     def stop(self) -> None:
         """End the process at once. Only finished runs are kept."""

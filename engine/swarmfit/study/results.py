@@ -1,6 +1,5 @@
 """Runs, together with the table and the settings that made them."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -81,6 +80,13 @@ class Results:
             for (label, _), folds in shuffles.items()
         )
 
+    def repeated_scores(self, label: str) -> pd.DataFrame | None:
+        """One model's part of `cross_validation`, if it has one."""
+        repeated = self.cross_validation
+        if repeated is None or label not in set(repeated["model"]):
+            return None
+        return repeated[repeated["model"] == label].drop(columns="model")
+
     @property
     def tuned(self) -> list[tuple[Task, Run]]:
         return [(task, run) for task, run in self.finished if not task.is_baseline]
@@ -103,13 +109,15 @@ class Results:
             for part in PARTS
         )
 
+    def shared_notes(self) -> list[str]:
+        """On the table, and those that every tuned model has."""
+        data, runs = self.study.data, [run for _, run in self.tuned]
+        checks = [check.note(data) for check in self.source.checks_for(data)]
+        common = [note for run in runs[:1] for note in run.notes if all(note in other.notes for other in runs)]
+        return list(dict.fromkeys([*checks, *self.source.notes, *self.dataset.notes, *common]))
+
     def notes(self) -> list[str]:
         """A note that only some models have carries their names."""
-        data = self.study.data
-        checks = [check.note(data) for check in self.source.checks_for(data)]
-        notes = [*checks, *self.source.notes, *self.dataset.notes]
-        counts = Counter(note for _, run in self.tuned for note in set(run.notes))
-        everyone = len(self.tuned)
-        for task, run in self.tuned:
-            notes += [note if counts[note] == everyone else f"{task.label}: {note}" for note in run.notes]
-        return list(dict.fromkeys(notes))
+        shared = self.shared_notes()
+        own = (f"{task.label}: {note}" for task, run in self.tuned for note in run.notes if note not in shared)
+        return [*shared, *dict.fromkeys(own)]

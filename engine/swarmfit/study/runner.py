@@ -10,7 +10,6 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from itertools import takewhile
-from typing import TypeVar, cast
 
 from cachetools import LRUCache
 from joblib import cpu_count
@@ -30,10 +29,11 @@ from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.study.tasks import Task
 
-Result = TypeVar("Result")
 CACHE_BYTES = 100_000_000
 MOST_WORKERS = 8
 LONGEST_QUEUE = 16
+# Warming up takes every core, so it lets the first page be drawn, unless a job comes sooner.
+FIRST_PAGE_SECONDS = 2.0
 
 
 class Runner:
@@ -44,8 +44,7 @@ class Runner:
         self._scheduler = scheduler
         self.cores: int = min(cpu_count(), MOST_WORKERS)
         self._cache: LRUCache[str, Run] = LRUCache(CACHE_BYTES, getsizeof=lambda run: len(pickle.dumps(run)))
-        self._lock, self._asking = threading.Lock(), threading.Lock()
-        self._assistant: Child | None = None
+        self._lock, self._wanted = threading.Lock(), threading.Event()
         self._queue: queue.SimpleQueue[None] = queue.SimpleQueue()
         self._jobs: list[Job] = []  # running or waiting, in turn
         for duty in (self._serve, self._patrol):
@@ -66,7 +65,7 @@ class Runner:
             _recall(job, known)
         self._recall(job)
         if not job.missing:
-            job.state = "done"
+            job.end()
             return job
         job.limits.admit_work(job.seconds_left)
         with self._lock:
@@ -74,6 +73,7 @@ class Runner:
                 raise InputError("The server's queue is full. Try again in a minute.")
             self._jobs = [*self._jobs, job]
         self._queue.put(None)
+        self._wanted.set()
         return job
 
     def jobs_ahead(self, job: Job) -> int:
@@ -87,21 +87,12 @@ class Runner:
             for job in self._jobs:
                 job.enforce_limits()
 
-    def ask(self, work: Callable[[], Result]) -> Result:
-        """Do a short piece of work in a process of its own, which no job holds up, and wait for it."""
-        with self._asking:
-            if self._assistant is None or not self._assistant.alive:
-                self._assistant = Child()
-            try:
-                return cast(Result, self._assistant.call(partial(_answer, work)))
-            except ChildDied:
-                raise InputError("That was ended by the system, most likely for want of memory.") from None
-
     def _recall(self, job: Job) -> None:
         with self._lock:
             _recall(job, self._cache)
 
     def _serve(self) -> None:
+        self._wanted.wait(FIRST_PAGE_SECONDS)
         child = self._warm_child()
         while True:
             self._queue.get()  # only a signal, so that a cancelled job is not held in memory
@@ -119,7 +110,7 @@ class Runner:
         if (job := next((job for job in self._jobs if job.state == "waiting"), None)) is None:
             return
         self._recall(job)
-        job.state, job.started, job._child = "running", time.monotonic(), child
+        job.begin(child)
         try:
             child.call(
                 partial(_execute, job.results.source, job.missing, self.cores, self._scheduler),
@@ -134,12 +125,11 @@ class Runner:
             logging.getLogger(__name__).exception("A job failed")
             job.error = f"The run met an unexpected fault ({error}). The server's log has the details."
             child.kill()
-        job.ended, job._child = time.monotonic(), None
-        job.state = "failed" if job.error else "done" if job.results.is_whole else "cancelled"
+        job.end()
 
     def _hear(self, job: Job, event: Event) -> None:
         job.hear(event)
-        if job.cancelling and job.missing:  # again, in case it came too early to be heard, or only whole runs are left
+        if job.cancelling and job.missing:  # again, in case it came too early to be heard, or the model is now done
             job.cancel()
         key, run = event
         if isinstance(run, Run) and not run.cancelled:
@@ -151,10 +141,6 @@ def _recall(job: Job, known: Mapping[str, Run]) -> None:
     for task in job.missing:
         if run := known.get(task.fingerprint(job.results.source)):
             job.recall(task.key, run)
-
-
-def _answer(work: Callable[[], Result], send: Send, cancelled: Callable[[], bool]) -> Result:
-    return work()
 
 
 def _warm_up(cores: int, send: Send, cancelled: Callable[[], bool]) -> None:

@@ -87,6 +87,7 @@ def run_function(task: Task) -> Run:
 
 def run_task(task: Task, dataset: Dataset, workers: Workers, monitor: Monitor) -> Run:
     if (recipe := task.recipe(len(dataset.train))) is None:
+        monitor.stage("Fitting", 0, 1)
         return _run_learner(task, dataset)
     started, training = time.perf_counter(), dataset.training(task.seed)
     fitted = fit(

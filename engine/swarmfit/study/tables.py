@@ -55,11 +55,11 @@ def target_table(results: Results) -> pd.DataFrame:
     """Each target's tuned models side by side, on test rows or, for a small table, in repeated cross-validation."""
     rows = []
     for target, view in results.by_target.items():
-        row, repeated = {"Target": target}, view.cross_validation
+        row = {"Target": target}
         for task, run in view.tuned:
-            own = None if repeated is None else repeated[repeated["model"] == task.label]
-            scores = run.parts["test"].scores if own is None or own.empty else own.mean(numeric_only=True)
-            single = " (one split)" if own is not None and own.empty else ""
+            repeated = view.repeated_scores(task.label)
+            scores = run.parts["test"].scores if repeated is None else repeated.mean()
+            single = " (one split)" if repeated is None and view.cross_validation is not None else ""
             row[task.label] = f"RMSE {figure(scores['rmse'])}, R² {scores['r2']:z.2f}{single}"
         rows.append(row | {"Best on validation": view.best()[0].label})
     return pd.DataFrame(rows).fillna("")

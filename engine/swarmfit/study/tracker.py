@@ -8,7 +8,7 @@ from swarmfit.study.results import Results
 from swarmfit.study.runs import Run
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
-from swarmfit.study.tasks import RunKey, Task, estimate_seconds
+from swarmfit.study.tasks import JOINT, RunKey, Task, estimate_seconds
 
 
 class Tracker:
@@ -18,6 +18,7 @@ class Tracker:
         self.results = Results(source, study, tasks, {})
         self.curves: dict[RunKey, tuple[tuple[int, float], ...]] = {}
         self.stage = "Preparing"
+        self.in_hand: Task | None = None  # the one that reports its progress
         self.cached = 0  # how many runs needed no work
         self.started = time.monotonic()
         self.tasks = {task.key: task for task in tasks}
@@ -51,12 +52,14 @@ class Tracker:
         (key, news), results = event, self.results
         if not isinstance(news, Progress):
             self.results = Results(results.source, results.study, results.tasks, results.runs | {key: news})
-            self._shares[key] = 1.0
+            self._shares[key], self.in_hand = 1.0, None
             if self.tasks[key].spread:
                 what = "Cross-validating: " if self.tasks[key].is_outer_fold else ""
                 self.stage = f"{what}{len(self.results.runs)} of {len(self.tasks)} runs done"
             return
-        self.stage = f"{self.tasks[key].label}: {news.stage.lower()}"
+        self.in_hand = task = self.tasks[key]
+        target = f" of {key.target}" if task.data.other_targets and task.key.model != JOINT else ""
+        self.stage = f"{task.label}{target}: {news.stage.lower()}"
         self._shares[key] = max(news.fraction, self._shares[key])
         if news.best:
             curve = self.curves.get(key, ())
