@@ -9,111 +9,58 @@ SWARMFIT_SERVER names another `streamlit` to test, such as one in a fresh clone,
 
 import asyncio
 import contextlib
-import os
-import shutil
-import socket
+import itertools
 import statistics
 import subprocess
 import sys
 import time
-import urllib.request
-from collections.abc import Awaitable, Iterator
 from pathlib import Path
 
-import psutil
-from common import show
-from playwright.async_api import Browser, Page, async_playwright, expect
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import connect
+from browsing import (
+    SCREENS,
+    cancel_seconds,
+    chromium,
+    megabytes,
+    milliseconds,
+    opens,
+    seconds,
+    sees,
+    server,
+    slowest_on_the_server,
+    what_if_milliseconds,
+    without_a_browser,
+)
+from common import show, timed
+from playwright.async_api import Browser, expect
 
 from swarmfit.data.examples import reference_problem
-
-STREAMLIT = os.environ.get("SWARMFIT_SERVER", str(Path(sys.executable).with_name("streamlit")))
-APP = os.environ.get("SWARMFIT_APP", str(Path(__file__).resolve().parents[1] / "app.py"))
-SCREENS = ("Data", "Search space", "Compare", "Uncertainty", "Predict", "Run")
-# Timed in the page: from an action to the end of the script run that it causes.
-TIMER = """() => {
-  const app = document.querySelector('[data-test-script-state]');
-  let started, ran = false;
-  const start = () => { started = performance.now() };
-  for (const kind of ["click", "keyup"]) addEventListener(kind, start, {capture: true, once: true});
-  window.answered = new Promise(done => new MutationObserver((_, watcher) => {
-    ran ||= app.dataset.testScriptState === 'running';
-    if (ran && app.dataset.testScriptState === 'notRunning') { watcher.disconnect(); done(performance.now() - started) }
-  }).observe(app, {attributes: true}));
-}"""
-
-
-@contextlib.contextmanager
-def server(*prefix: str, **environment: str) -> Iterator[tuple[str, psutil.Process]]:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    command = [*prefix, STREAMLIT, "run", APP, "--server.port", str(port), "--server.headless", "true"]
-    with subprocess.Popen(command, env=os.environ | environment, stdout=subprocess.DEVNULL) as process:
-        try:
-            for _ in range(1200):
-                with contextlib.suppress(OSError), urllib.request.urlopen(f"http://127.0.0.1:{port}/_stcore/health"):
-                    break
-                time.sleep(0.05)
-            yield f"http://127.0.0.1:{port}", psutil.Process(process.pid)
-        finally:
-            process.terminate()
-
-
-def megabytes(process: psutil.Process) -> int:
-    with contextlib.suppress(psutil.Error):
-        return sum(each.memory_info().rss for each in (process, *process.children(recursive=True))) // 10**6
-    return 0
-
-
-async def seconds(*steps: Awaitable[object]) -> float:
-    started = time.perf_counter()
-    for step in steps:
-        await step
-    return time.perf_counter() - started
-
-
-def sees(page: Page, words: str) -> Awaitable[None]:
-    return expect(page.locator(".st-key-finding").first).to_contain_text(words)
-
-
-def opens(page: Page, screen: str) -> Awaitable[None]:
-    return page.locator("header").get_by_role("link", name=screen).click()
-
-
-async def milliseconds(page: Page, action: Awaitable[object]) -> float:
-    await page.wait_for_timeout(1200)
-    await page.evaluate(TIMER)
-    await action
-    return float(await page.evaluate("window.answered"))
 
 
 async def response(browser: Browser) -> None:
     page = await browser.new_page(viewport={"width": 1440, "height": 1000})
+    rows: dict[str, object] = {}
     started = time.perf_counter()
     with server() as (address, _):
-        await seconds(page.goto(address), sees(page, "Predict"))
-        rows = {"First page, from starting the server, s": time.perf_counter() - started}
+        await page.goto(address)
+        for measure, selector in (("First page", ".st-key-finding h2"), ("Its first chart", ".scatterlayer .point")):
+            await page.wait_for_function(f"document.querySelector('{selector}')")
+            rows[f"{measure}, from starting the server, s"] = time.perf_counter() - started
         await page.wait_for_timeout(4000)
         rows["Run on concrete, s"] = await seconds(page.locator(".st-key-run button").click(), sees(page, "typically"))
-        for _ in range(2):  # the second visit to each screen is the one kept
-            for screen in SCREENS:
-                rows[f"Switch to {screen}, ms"] = await milliseconds(page, opens(page, screen))
+        await page.wait_for_timeout(2000)
+        for visit, screen in itertools.product(("First", "Second"), SCREENS):
+            rows[f"{visit} switch to {screen}, ms"] = await milliseconds(page, opens(page, screen))
+        rows["The slowest screen, on the server alone, ms"] = await slowest_on_the_server(page)
         await opens(page, "Predict")
-        await page.locator(".st-key-what_if_0").get_by_role("slider").focus()
-        rows["Move a what-if control, ms"] = statistics.median(
-            [await milliseconds(page, page.keyboard.press("ArrowRight")) for _ in range(7)]
-        )
+        rows["Move a what-if control, ms"] = await what_if_milliseconds(page)
         await opens(page, "Search space")
         await page.locator(".st-key-gpr_preset").get_by_text("Classic").click()
         await expect(page.get_by_text("3,030 candidates")).to_be_visible()
-        await seconds(
-            page.locator(".st-key-run button").click(), expect(page.locator(".st-key-live_gpr")).to_be_visible()
-        )
-        await page.locator(".st-key-cancel button").click()
-        rows["Cancel, s"] = await seconds(page.get_by_text("Cancelled.", exact=True).wait_for())
+        await page.locator(".st-key-run button").click()
+        await expect(page.locator(".st-key-live_gpr")).to_be_visible()
+        rows["Cancel, s"] = await cancel_seconds(page)
+    command = [Path(sys.executable).with_name("swarmfit"), "--help"]
+    rows["swarmfit --help, s"] = timed(lambda: subprocess.run(command, capture_output=True, check=True))[1]
     show([{"Measure": name, "Value": value} for name, value in rows.items()])
 
 
@@ -171,16 +118,10 @@ async def one_visitor(browser: Browser, address: str, number: int, round_: int, 
 
 
 async def probe(address: str, answers: list[float]) -> None:
-    """A ninth visitor with no browser. It times the server alone, since the eight browsers share its cores."""
-    request = BackMsg()
-    request.rerun_script.page_name = "search_space"
-    async with connect(f"ws{address[4:]}/_stcore/stream", subprotocols=["streamlit"], max_size=None) as link:
+    """A ninth visitor."""
+    async with without_a_browser(address) as open_screen:
         while True:
-            started = time.perf_counter()
-            await link.send(request.SerializeToString())
-            while not ForwardMsg.FromString(await link.recv()).HasField("script_finished"):
-                pass
-            answers.append(time.perf_counter() - started)
+            answers.append(await open_screen("Search space"))
             await asyncio.sleep(1)
 
 
@@ -211,11 +152,7 @@ async def visitors(browser: Browser) -> None:
 
 async def main() -> None:
     parts = {part.__name__: part for part in (response, cloud, visitors)}
-    expect.set_options(timeout=60_000)
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
-        )
+    async with chromium() as browser:
         for name in sys.argv[1:] or parts:
             await parts[name](browser)
 

@@ -1,7 +1,6 @@
 import streamlit as st
 
 from swarmfit.charts import accuracy, tuning
-from swarmfit.charts.style import MODEL_COLOURS
 from swarmfit.study import findings, interval_tables, tables, terms
 from swarmfit.study.baselines import BASELINES
 from swarmfit.study.runs import PARTS
@@ -83,42 +82,40 @@ show.chart(
 baselines = (BASELINES[task.key.model] for task, _ in results.finished if task.is_baseline)
 show.glossary("What the scores and baselines are", terms.SCORES | {each.label: each.about for each in baselines})
 
-tuned = accuracy.shown(results.tuned, part)
-left, right = st.columns(2)
-with left:
-    show.heading("Predicted against actual")
-    show.chart(
-        accuracy.predicted_against_actual(tuned, target),
-        "predicted_against_actual",
-        "Perfect predictions lie on the diagonal",
-    )
-with right:
-    show.heading("By row number" if results.clock is None else "Against time")
-    show.chart(
-        accuracy.by_row(tuned, target, results.clock),
-        "by_row",
-        "Actual and predicted values, in the order of the table",
-    )
-
-show.heading("Errors by bin of the target", help="Each bin holds about as many rows. Click a name to hide that model.")
-everyone = accuracy.shown(results.finished, part)
-bins = interval_tables.bin_tables(results, [model.predicted for model in everyone], "actual")
-show.chart(
-    accuracy.by_bin(everyone, bins, "rmse", f"Actual: {target}", "RMSE"),
-    "errors_by_bin",
-    "RMSE of every model in each bin",
+predictions, errors, importance = st.tabs(
+    ["Predictions", "Errors by bin", "Importance of each input"], key="compare_chart", on_change="rerun"
 )
-if ranked := [
-    (task.label, MODEL_COLOURS[task.key.model], run.importance)
-    for task, run in results.finished
-    if any(run.importance.values())
-]:
-    show.heading(
-        "Importance of each input",
-        help=(
-            "How much the test RMSE rises when that input is shuffled. Inputs that move together share their "
-            "importance."
-        ),
-    )
-    show.chart(tuning.importance(ranked, target), "importance", "Permutation importance of each input, for every model")
+if errors.open:
+    with errors:
+        everyone = accuracy.shown(results.finished, part)
+        bins = interval_tables.bin_tables(results, [model.predicted for model in everyone], "actual")
+        figure = accuracy.by_bin(everyone, bins, "rmse", f"Actual: {target}", "RMSE")
+        show.chart(figure, "errors_by_bin", "RMSE of every model in each bin")
+        st.caption("Each bin of the target holds about as many rows. Click a name to hide that model.")
+elif importance.open:
+    with importance:
+        if figure := tuning.importance(results.finished, target):
+            show.chart(figure, "importance", "Permutation importance of each input, for every model")
+            st.caption(terms.IMPORTANCE)
+        else:
+            st.caption("No model has ranked its inputs.")
+else:
+    tuned = accuracy.shown(results.tuned, part)
+    left, right = predictions.columns(2)
+    with left:
+        show.heading("Predicted against actual", help="Perfect predictions lie on the diagonal.")
+        show.chart(
+            accuracy.predicted_against_actual(tuned, target),
+            "predicted_against_actual",
+            "Predictions against actual values",
+        )
+    with right:
+        show.heading("By row number" if results.clock is None else "Against time")
+        show.chart(
+            accuracy.by_row(tuned, target, results.clock),
+            "by_row",
+            "Actual and predicted values, in the order of the table",
+        )
+    with predictions:
+        show.thinning(len(tuned[0].predicted.rows))
 show.notes(results.notes())

@@ -14,7 +14,7 @@ from ui.running import estimate, run_button
 from ui.saving import save_menu
 from ui.text import plain
 
-CHARTS_A_PAGE = 12
+CHARTS_A_PAGE = 9
 PREVIEW_ROWS = 2000
 
 visitor = enter()
@@ -31,8 +31,7 @@ with controls:
     pick_table(visitor)
     pick_columns(visitor)
     pick_validation(visitor)
-    with st.expander("Split, scaling, codes and limits"):
-        pick_split(visitor)
+    show.folded("Split, scaling, codes and limits", "split_settings", lambda: pick_split(visitor))
 
 with view:
     with st.container():
@@ -51,6 +50,10 @@ with view:
             )
             st.caption(plain(about))
             notes += dataset.notes
+        if data.validation == "time" and not (data.delay or data.time_column):
+            notes.append(
+                "If the target becomes known some rows later, say how many. Its past then helps to predict it."
+            )
         show_checks(visitor, notes)
 
     against, spread, preview = st.tabs(

@@ -21,7 +21,7 @@ if job and job.active:
     st.stop()
 
 report_ending(job, "What follows is the best found so far.")
-results = need_results(visitor, "how the search went and what it found")
+results = need_results(visitor, "how the search went and what it found", summary_open=True)
 is_current = visitor.tuning.answers(visitor.source, plan(visitor.source, visitor.study))
 show.finding(findings.headline(results))
 st.caption(plain(findings.behind_the_headline(results)))

@@ -1,9 +1,10 @@
+from functools import partial
+
 import streamlit as st
 
 from swarmfit.errors import InputError
 from swarmfit.estimators.recipes import searched_dimensions
 from swarmfit.estimators.settings import MODELS, RACE, ModelSettings
-from swarmfit.optimizers.registry import OPTIMIZERS
 from swarmfit.study import terms
 from swarmfit.study.spec import Study
 from swarmfit.words import count, joined
@@ -49,13 +50,9 @@ for model, column in zip(models, st.columns(len(models)), strict=True):
                 fields.set(kernel=RACE)
                 start_run(visitor)
         model_settings.pick_extras(fields)
-        with st.expander("Form of the model"):
-            model_settings.pick_inputs(fields)
-            model_settings.pick_form(fields)
-        with st.expander("Optimiser"):
-            search_settings.pick_optimizer(fields)
-        with st.expander("Fitness and folds"):
-            search_settings.pick_fitness(fields)
+        show.folded("Form of the model", f"{model}_form", partial(model_settings.pick_form, fields))
+        show.folded("Optimiser", f"{model}_search", partial(search_settings.pick_optimizer, fields))
+        show.folded("Fitness and folds", f"{model}_scoring", partial(search_settings.pick_fitness, fields))
         try:
             dimensions = searched_dimensions(dataset.glimpse, settings)
         except InputError as error:
@@ -76,10 +73,8 @@ for model, column in zip(models, st.columns(len(models)), strict=True):
                 icon=":material/undo:",
             )
 
-with st.expander("Settings of every optimiser, for comparing them"):
-    tunable = [name for name, kind in OPTIMIZERS.items() if kind.options]
-    name = st.pills(
-        "Optimiser", tunable, default=tunable[0], required=True, format_func=lambda name: OPTIMIZERS[name].label
-    )
-    with st.grid(min_column_width=220, vertical_alignment="bottom"):
-        search_settings.optimizer_options(visitor, name, "all", study.optimizer_settings.get(name, {}))
+show.folded(
+    "Settings of every optimiser, for comparing them",
+    "optimizers",
+    partial(search_settings.pick_every_optimizer, visitor),
+)

@@ -27,10 +27,35 @@ def pick_columns(visitor: Visitor) -> None:
         help="Each gets its own models.",
     )
     others = [name for name in visitor.source.frame if name not in data.targets]
-    # Pills show at a glance what is on and what is off, but a wide table's would fill the screen.
-    pills = partial(st.pills, selection_mode="multi", format_func=plain)
-    widget = pills if len(others) <= MOST_PILLS else partial(st.multiselect, wrap=True)
-    fields.control(widget, "Inputs", "inputs", options=others, help="The columns to predict it from.")
+    if len(others) <= MOST_PILLS:
+        help = "The columns to predict it from. Click one to switch it on or off."
+        fields.control(
+            st.pills,
+            "Inputs",
+            "inputs",
+            options=others,
+            selection_mode="multi",
+            wrap=True,
+            format_func=plain,
+            help=help,
+        )
+        return
+
+    def leave_out(names: list[str]) -> None:
+        fields.set(inputs=[name for name in others if name not in names])
+
+    off = [name for name in others if name not in data.inputs]
+    help = "Every other column is an input."
+    control(
+        st.multiselect,
+        "Columns left out",
+        f"{fields.prefix}_left_out",
+        off,
+        leave_out,
+        options=others,
+        placeholder="None",
+        help=help,
+    )
 
 
 def pick_validation(visitor: Visitor) -> None:

@@ -56,23 +56,28 @@ def _front(visitor: Visitor, task: Task, report: Report, is_current: bool) -> No
         start_run(visitor)
 
 
+@st.fragment
 def _details(task: Task, report: Report) -> None:
-    model = task.key.model
-    found, relevance, chosen, gains = st.tabs(["Hyperparameters", "Inputs", "What was chosen", "Gains"])
-    with found:
-        cells = tables.found_table(report)
-        st.dataframe(cells, hide_index=True, height=show.height_of(len(cells)), alt="The hyperparameters found")
-        show.glossary("What the parameters are", terms.PARAMETERS[task.settings.model])
-    with relevance:
-        if report.relevance:
+    model, names = task.key.model, ["Hyperparameters", "Inputs", "What was chosen", "Gains"]
+    found, relevance, chosen, gains = st.tabs(names, key=f"details_{model}", on_change="rerun")
+    if found.open:
+        with found:
+            cells = tables.found_table(report)
+            st.dataframe(cells, hide_index=True, height=show.height_of(len(cells)), alt="The hyperparameters found")
+            show.glossary("What the parameters are", terms.PARAMETERS[task.settings.model])
+    elif relevance.open and report.relevance:
+        with relevance:
             figure = tuning.relevance(report.relevance, MODEL_COLOURS[model])
             show.chart(figure, f"relevance_{model}", "Relevance of each input")
             st.caption("From the length scales. Compare shows what each input is worth on the test rows.")
-        else:
-            st.caption("This model does not rank its inputs. Compare shows what each is worth on the test rows.")
-    with chosen:
-        show.table(tables.choice_table(report), "The model's form, beside the textbook recipe")
-    with gains:
-        if report.gains:
+    elif relevance.open:
+        relevance.caption("This model does not rank its inputs. Compare shows what each is worth on the test rows.")
+    elif chosen.open:
+        with chosen:
+            show.table(tables.choice_table(report), "The model's form, beside the textbook recipe")
+    elif report.gains:
+        with gains:
             show.table(tables.gain_table(report), "What each stage of tuning gained")
-        st.caption(terms.GAINS if report.gains else "There are no stages to compare in this run.")
+            st.caption(terms.GAINS)
+    else:
+        gains.caption("There are no stages to compare in this run.")

@@ -1,5 +1,6 @@
 """Whether this is the user's own machine or a shared server, and what an operator has set."""
 
+import gc
 import os
 from urllib.parse import urlsplit
 
@@ -35,6 +36,7 @@ def limits() -> Limits:
 
 @st.cache_resource(show_spinner=False)
 def runner() -> Runner:
+    gc.freeze()  # the libraries are loaded by now, and looking through them for garbage stalls a page for 0.1 s
     return Runner(os.environ.get("SWARMFIT_SCHEDULER"))
 
 

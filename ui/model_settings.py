@@ -62,6 +62,7 @@ def pick_kernel(fields: Fields) -> None:
 
 
 def pick_form(fields: Fields) -> None:
+    _pick_inputs(fields)
     scales = {True: "One for each input", False: "One for all inputs"}
     choice_or_preset(
         fields, "Length scales", "per_input", scales, "How far an input must move before the target changes."
@@ -97,7 +98,7 @@ def pick_form(fields: Fields) -> None:
     )
 
 
-def pick_inputs(fields: Fields) -> None:
+def _pick_inputs(fields: Fields) -> None:
     current = fields.settings.select_inputs
     ways: dict[str, Any] = {
         "Use them all": False,

@@ -7,7 +7,7 @@ import streamlit as st
 from swarmfit.charts import tuning
 from swarmfit.charts.style import MODEL_COLOURS
 from swarmfit.search.objectives import FITNESSES
-from swarmfit.study import terms
+from swarmfit.study import tables, terms
 from swarmfit.study.jobs import Job
 from swarmfit.words import duration
 from ui import show
@@ -66,6 +66,9 @@ def watch(job: Job, curves: bool = False, runs_shown: int | None = None) -> None
 
 def _curves(job: Job) -> None:
     target = job.results.study.data.target
+    if job.results.study.data.other_targets and job.results.tuned:
+        show.table(tables.target_table(job.results), "The scores so far")
+        st.caption("The scores so far.")
     tuned = [task for task in job.results.tasks if task.key.target == target and not (task.is_baseline or task.spread)]
     for task, column in zip(tuned, st.columns(len(tuned) or 1), strict=False):
         with column, st.container(border=True):

@@ -49,7 +49,7 @@ def need_dataset(visitor: Visitor) -> Dataset:
         st.stop()
 
 
-def need_results(visitor: Visitor, promise: str) -> Results:
+def need_results(visitor: Visitor, promise: str, summary_open: bool = False) -> Results:
     """The latest results, marked if they are out of date; or say what to do, and stop."""
     slot = visitor.tuning
     results = slot.results
@@ -64,22 +64,29 @@ def need_results(visitor: Visitor, promise: str) -> Results:
             st.stop()
         mark_if_out_of_date(visitor, results, plan(visitor.source, visitor.study), offer_run=not slot.running)
         warm_up(results)
-        views = results.by_target
-        if len(views) == 1:
-            return next(iter(views.values()))
-        with st.expander(f"All {len(views)} targets", expanded=True):
-            show.table(tables.target_table(results), "Every target's scores")
-        shown = visitor.shown_target if visitor.shown_target in views else next(iter(views))
+        return _one_target(visitor, results, summary_open)
+
+
+def _one_target(visitor: Visitor, results: Results, summary_open: bool) -> Results:
+    views = results.by_target
+    if len(views) == 1:
+        return next(iter(views.values()))
+    shown = visitor.shown_target if visitor.shown_target in views else next(iter(views))
+    with st.container(horizontal=True):
+        choose = partial(setattr, visitor, "shown_target")
         control(
             st.selectbox,
             "Target",
             "shown_target",
             shown,
-            partial(setattr, visitor, "shown_target"),
+            choose,
             options=list(views),
-            width=320,
+            width=280,
+            label_visibility="collapsed",
         )
-        return views[shown]
+        with st.container(), st.expander(f"All {len(views)} targets", expanded=summary_open):
+            show.table(tables.target_table(results), "Every target's scores")
+    return views[shown]
 
 
 def mark_if_out_of_date(visitor: Visitor, results: Results, tasks: list[Task], offer_run: bool) -> None:

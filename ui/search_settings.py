@@ -66,3 +66,12 @@ def pick_fitness(fields: Fields) -> None:
         disabled=not uses_folds,
         help="The likelihood needs no folds.",
     )
+
+
+def pick_every_optimizer(visitor: Visitor) -> None:
+    labels = {name: kind.label for name, kind in OPTIMIZERS.items() if kind.options}
+    name = st.pills(
+        "Optimiser", list(labels), default=next(iter(labels)), required=True, format_func=labels.__getitem__
+    )
+    with st.grid(min_column_width=220, vertical_alignment="bottom"):
+        optimizer_options(visitor, name, "all", visitor.study.optimizer_settings.get(name, {}))

@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from swarmfit.charts.style import CONFIG, for_paper
+from swarmfit.charts.style import CONFIG, for_paper, thinning_note
 from ui.text import plain
 
 ROWS_IN_VIEW, ROW_PIXELS = 6, 35
@@ -76,6 +76,14 @@ def notes(sentences: Iterable[str], key: str = "notes") -> None:
             st.info("\n".join(lines) if len(lines) > 1 else lines[0][2:], icon=":material/info:")
 
 
+def folded(title: str, key: str, draw: Callable[[], None]) -> None:
+    """Drawn only while it is open. A browser builds hidden controls too, and a page of them is slow."""
+    expander = st.expander(title, key=key, on_change="rerun")
+    if expander.open:
+        with expander:
+            draw()
+
+
 def glossary(title: str, meanings: Mapping[str, str]) -> None:
     with st.expander(title, type="compact"):
         st.markdown("\n".join(f"- **{term}.** {meaning}" for term, meaning in meanings.items()))
@@ -89,3 +97,8 @@ def digits(columns: Iterable[str]) -> dict[str, Any]:
 def height_of(rows: int) -> int | Literal["content"]:
     """For a dataframe that may be long. Half a row peeps out, to show that it scrolls."""
     return "content" if rows <= ROWS_IN_VIEW + 1 else int(ROW_PIXELS * (ROWS_IN_VIEW + 1.5))
+
+
+def thinning(rows: int) -> None:
+    if note := thinning_note(rows):
+        st.caption(note)

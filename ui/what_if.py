@@ -17,7 +17,7 @@ from ui import show
 from ui.bench import Bench
 from ui.text import plain
 
-MOST_CURVES = 12
+MOST_CURVES = 8
 
 
 def _dial_key(bench: Bench, dial: Dial) -> str:
@@ -74,7 +74,10 @@ def curves(bench: Bench, dials: list[Dial], top: DeltaGenerator) -> None:
                     curve, f"response_{place}", f"Predicted {bench.model.target} as {name} varies", toolbar=False
                 )
     show.heading("The nearest rows really measured")
-    st.dataframe(nearest_rows(bench.results, point), alt="Measured rows closest to this point")
+    st.dataframe(
+        nearest_rows(bench.results, point, [dial.column.name for dial in shown]),
+        alt="Measured rows closest to this point",
+    )
 
 
 def contour(bench: Bench, dials: list[Dial], top: DeltaGenerator) -> None:

@@ -38,6 +38,11 @@ class Visit:
         assert not self.app.exception
         return self.app
 
+    def unfold(self, key):
+        """AppTest forgets an open expander after each run."""
+        self.app.session_state[key] = True
+        return self.app.run()
+
     def upload(self, table, name="table.csv"):
         content = table if isinstance(table, bytes) else table.to_csv(index=False).encode()
         self.go("data").file_uploader(key="upload").set_value((name, content, "text/csv")).run()
@@ -88,7 +93,8 @@ def test_a_bad_file_loses_nothing_and_a_change_marks_results_out_of_date(visit):
     assert not visit.go("compare").warning
     assert visit.finding == headline
 
-    visit.go("data").slider(key=visit.key("test_share")).set_value(0.3).run()
+    visit.go("data")
+    visit.unfold("split_settings").slider(key=visit.key("test_share")).set_value(0.3).run()
     for screen in ("run", "compare", "uncertainty"):
         assert "Out of date" in visit.go(screen).warning[0].value
 
@@ -223,7 +229,7 @@ def test_several_targets_a_joint_model_a_race_and_a_front_show_on_every_screen(v
     visit.upload(table.assign(z=(table["x1"] * table["y"]).mask(table.index % 20 == 0)))
     visit.app.multiselect(key=visit.key("other_targets")).select("y").run()
     visit.go("search_space").toggle(key="gpr_joint").set_value(True).run()
-    visit.app.selectbox(key="lssvm_select_inputs").select("Trade error against number").run()
+    visit.unfold("lssvm_form").selectbox(key="lssvm_select_inputs").select("Trade error against number").run()
     visit.app.selectbox(key="gpr_kernel").select("Race: try each, keep the best").run()
     assert any("Learned correlation" in text.value for text in visit.run().markdown)
     results = visit.visitor.tuning.results

@@ -9,8 +9,8 @@ from swarmfit.charts.style import BLUE, canvas, faded, styled, text
 from swarmfit.data.encoding import as_labels, as_numbers, kind_of
 
 MOST_BARS = 15
-# A page holds a dozen of these charts, and a browser draws each point.
-MOST_POINTS = 400
+# A page holds several of these charts, and a browser draws each point.
+MOST_POINTS = 300
 
 
 def distribution(column: pd.Series) -> go.Figure:

@@ -10,7 +10,7 @@ from scipy.special import ndtri
 from swarmfit.analysis.metrics import binomial_range, covered
 from swarmfit.arrays import Floats, thinned
 from swarmfit.charts.accuracy import Shown, points
-from swarmfit.charts.style import GREY, GUIDE, RED, canvas, faded, styled, text
+from swarmfit.charts.style import GREY, GUIDE, MOST_POINTS, RED, canvas, faded, styled, text
 
 LEVELS = np.r_[np.arange(0.05, 0.96, 0.05), 0.99]
 
@@ -32,7 +32,7 @@ def ordered_intervals(model: Shown, level: float, target: str, clock: pd.Series 
     """In order of the prediction or, given every row's time, against that."""
     predicted = model.predicted
     places = predicted.distribution.mean if clock is None else clock.to_numpy()[predicted.rows]
-    order = np.argsort(places, kind="stable")[thinned(len(predicted.rows), 1000)]
+    order = np.argsort(places, kind="stable")[thinned(len(predicted.rows), MOST_POINTS)]
     mean = predicted.distribution.mean[order]
     actual = predicted.actual[order]
     intervals = predicted.distribution.take(order).interval(level)

@@ -60,7 +60,7 @@ def response(
         "template": {},
         "height": 180,
         "showlegend": False,
-        "margin": {"l": 5, "r": 5, "t": 5, "b": 5},
+        "margin": {"l": 38, "r": 14, "t": 8, "b": 32},
         "xaxis": {"automargin": True, "zeroline": False} | ({"type": "category"} if is_category else {}),
         "yaxis": {"automargin": True, "zeroline": False, "range": span},
         "shapes": shapes,

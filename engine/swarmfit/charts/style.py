@@ -31,8 +31,10 @@ PALETTE = (BLUE, GREEN, ORANGE, PINK, SKY, RED, "#8C6BD9", GREY)
 CONFIG = {"displaylogo": False, "showSendToCloud": False, "toImageButtonOptions": {"format": "svg"}}
 GUIDE = {"color": GREY, "width": 1, "dash": "dash"}
 # More points than this slow the browser and show nothing more.
-MOST_POINTS = 2000
+MOST_POINTS = 500
 
+# Room for the usual labels and a legend. Each time that Plotly has to make more, it draws the whole chart again.
+MARGIN = {"l": 70, "r": 16, "t": 46, "b": 62}
 _ENTITIES = {ord(character): f"&#{ord(character)};" for character in "&<>${"}
 
 
@@ -69,6 +71,12 @@ def faded(colour: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
+def thinning_note(rows: int) -> str:
+    if rows <= MOST_POINTS:
+        return ""
+    return f"Charts draw {MOST_POINTS} of these {rows:,} rows, evenly spaced. The scores count them all."
+
+
 def styled(
     figure: go.Figure, x: str | None = None, y: str | None = None, height: int = 380, **layout: Any
 ) -> go.Figure:
@@ -78,12 +86,11 @@ def styled(
         for title, most in ((x, 60), (y, 48))
     )
     legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}
-    figure.layout = {
-        "template": {},
-        "height": height,
-        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
-        "legend": legend,
-    } | {"xaxis": x_axis, "yaxis": y_axis, "shapes": figure.layout.shapes}
+    figure.layout = {"template": {}, "height": height, "margin": MARGIN, "legend": legend} | {
+        "xaxis": x_axis,
+        "yaxis": y_axis,
+        "shapes": figure.layout.shapes,
+    }
     return figure.update_layout(**layout) if layout else figure
 
 

@@ -6,10 +6,12 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
-from swarmfit.charts.style import RED, canvas, styled, text
+from swarmfit.charts.style import MODEL_COLOURS, RED, canvas, styled, text
 from swarmfit.estimators.selection import Subset
+from swarmfit.study.runs import Run
+from swarmfit.study.tasks import Task
 
-MOST_INPUTS = 20
+MOST_RANKED = 12
 
 
 def convergence(spent: ArrayLike, best: ArrayLike, fitness: str, colour: str, budget: int | None = None) -> go.Figure:
@@ -26,7 +28,7 @@ def convergence(spent: ArrayLike, best: ArrayLike, fitness: str, colour: str, bu
 
 
 def relevance(by_input: Mapping[str, float], colour: str) -> go.Figure:
-    names = sorted(by_input, key=by_input.__getitem__)[-MOST_INPUTS:]
+    names = sorted(by_input, key=by_input.__getitem__)[-MOST_RANKED:]
     bars = go.Bar(
         x=[by_input[name] for name in names],
         orientation="h",
@@ -65,15 +67,15 @@ def pareto_front(front: Sequence[Subset], chosen: int, colour: str) -> go.Figure
     )
 
 
-def importance(models: Sequence[tuple[str, str, Mapping[str, float]]], target: str) -> go.Figure:
-    """Each model's label, colour and importances. The first sets the order."""
-    first = models[0][2]
-    names = sorted(first, key=first.__getitem__, reverse=True)[:MOST_INPUTS]
-    figure = canvas(
-        *(
-            go.Bar(y=[own[name] for name in names], name=text(label), marker_color=colour, hovertemplate="%{y:.3g}")
-            for label, colour, own in models
-        )
-    )
-    figure = styled(figure, None, f"RMSE added: {target}", height=340, showlegend=True)
+def importance(runs: Sequence[tuple[Task, Run]], target: str) -> go.Figure | None:
+    """The first model sets the order. None if no model ranks its inputs."""
+    if not (runs := [(task, run) for task, run in runs if any(run.importance.values())]):
+        return None
+    first = runs[0][1].importance
+    names = sorted(first, key=first.__getitem__, reverse=True)[:MOST_RANKED]
+    figure = canvas()
+    for task, run in runs:
+        heights, colour = [run.importance[name] for name in names], MODEL_COLOURS[task.key.model]
+        figure.add_bar(y=heights, name=text(task.label), marker_color=colour, hovertemplate="%{y:.3g}")
+    figure = styled(figure, None, f"RMSE added: {target}", height=360, showlegend=True)
     return figure.update_xaxes(tickvals=list(range(len(names))), ticktext=[text(name, 24) for name in names])

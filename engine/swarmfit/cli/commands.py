@@ -8,6 +8,7 @@ from swarmfit.cli.summary import summary
 from swarmfit.estimators.model import FittedModel
 from swarmfit.estimators.model_file import pack_models
 from swarmfit.storage.container import write_atomically
+from swarmfit.study.baselines import QUICK
 from swarmfit.study.contest import contests
 from swarmfit.study.contest_tables import summary_text
 from swarmfit.study.planning import plan, plan_comparison
@@ -25,7 +26,7 @@ def fit(
     source: Source, study: Study, jobs: int, as_json: bool, save: Path | None, refit: bool, report: Path | None
 ) -> None:
     require_folders(save, report)
-    results = carry_out(source, study, plan(source, study, baselines=("mean", "linear", "last")), jobs)
+    results = carry_out(source, study, plan(source, study, baselines=QUICK), jobs)
     if save:
         write_atomically(save, pack_models(*(_model(view, refit, jobs) for view in results.by_target.values())))
     _write_report(report, results, None)

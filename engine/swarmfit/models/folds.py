@@ -25,6 +25,7 @@ class CrossValidation:
         # Folds that partition the rows are blocks of the sorted rows, and need no indices.
         self.rows = rows.take(held_out) if is_partition else rows
         self.folds = None if is_partition else folds
+        self.is_forward = all(np.array_equal(training, np.arange(len(training))) for training, _ in folds)
 
     def residuals(self, form: Form, vector: Floats) -> Floats:
         """Actual less predicted for the held-out rows, fold after fold."""
@@ -35,12 +36,13 @@ class CrossValidation:
         if self.folds is None and max(self.sizes) == 1:
             return Posterior(form, vector, self.rows).leave_one_out()[0]
         z = form.latent(vector, self.rows.y)
-        if self.folds is not None:
+        if self.folds is not None and not self.is_forward:
             x = self.rows.x
-            return _by_refitting(
-                form.covariance(vector, x, x) + form.noise(vector, x) * np.eye(len(x)), z, form.bias, self.folds
-            )
+            whole = form.covariance(vector, x, x) + form.noise(vector, x) * np.eye(len(x))
+            return _by_refitting(whole, z, form.bias, self.folds)
         matrix = form.noisy_covariance(vector, self.rows)
+        if self.folds is not None:
+            return _going_forward(matrix, z, form.bias, self.folds)
         sides = np.column_stack([z, np.ones(len(z))] if form.bias else [z])
         return np.concatenate(_by_halves(matrix, sides, np.zeros(sides.shape[1]), self.sizes))
 
@@ -50,6 +52,18 @@ def _by_refitting(matrix: Floats, y: Floats, bias: bool, folds: Folds) -> Floats
     for training, validation in folds:
         solution = Solution(matrix[np.ix_(training, training)].T, y[training], bias)
         residuals.append(y[validation] - matrix[np.ix_(validation, training)] @ solution.weights - solution.bias)
+    return np.concatenate(residuals)
+
+
+def _going_forward(matrix: Floats, y: Floats, bias: bool, folds: Folds) -> Floats:
+    """Each fold trains on the first rows, whose factor is the top of the whole matrix's. So one factor serves all."""
+    factor = cholesky(matrix, overwrite=True)
+    z, u = blas.dtrsm(1.0, factor, np.column_stack([y, np.ones(len(y))]), lower=True).T
+    residuals = []
+    for training, validation in folds:
+        known = slice(len(training))
+        b = u[known] @ z[known] / (u[known] @ u[known]) if bias else 0.0
+        residuals.append(y[validation] - b - factor[validation, known] @ (z[known] - b * u[known]))
     return np.concatenate(residuals)
 
 

@@ -12,7 +12,7 @@ from jinja2 import Environment
 from plotly.offline import get_plotlyjs
 
 from swarmfit.charts import accuracy, intervals, optimizers, tuning
-from swarmfit.charts.style import CONFIG, MODEL_COLOURS, for_paper
+from swarmfit.charts.style import CONFIG, MODEL_COLOURS, for_paper, thinning_note
 from swarmfit.study import contest_tables, findings, interval_tables, tables, terms, verdict
 from swarmfit.study.baselines import BASELINES
 from swarmfit.study.contest import contests
@@ -81,19 +81,16 @@ def _study(results: Results) -> Iterator[Block]:
     yield "terms", meanings
     yield _chart("Predicted against actual, on test rows", accuracy.predicted_against_actual(tuned, target))
 
-    if run.importance:
-        shown = [
-            (other.label, MODEL_COLOURS[other.key.model], its.importance)
-            for other, its in results.tuned
-            if its.importance
-        ]
-        yield _chart("What shuffling each input costs, on test rows", tuning.importance(shown, target))
+    if figure := tuning.importance(results.tuned, target):
+        yield _chart("Importance of each input", figure)
+        yield "quiet", terms.IMPORTANCE
 
     yield "section", "How far to trust it"
     yield _chart(
         f"Test rows with the 95% intervals of {task.label}",
         intervals.ordered_intervals(best, LEVEL, target, results.clock),
     )
+    yield "quiet", thinning_note(len(best.predicted.rows))
     yield _chart("Coverage at every level", intervals.calibration_curve(tuned))
     yield (
         "table",

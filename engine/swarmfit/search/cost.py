@@ -1,6 +1,6 @@
 """Rough seconds on one core of a current laptop. They size batches and time estimates, never a result."""
 
-NEIGHBOUR_SECONDS = 6e-4  # one prediction from the nearest rows
+NEIGHBOUR_SECONDS = 8e-4  # one prediction from the nearest rows
 
 
 def validation_seconds(rows: int) -> float:

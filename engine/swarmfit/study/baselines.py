@@ -50,7 +50,7 @@ def _boosting(x: Floats, y: Floats) -> Callable[[Floats], Floats]:
 
 def boosting_seconds(rows: int, inputs: int) -> float:
     """Roughly, with its calibration folds."""
-    return 0.6 + 0.03 * inputs + 1e-6 * rows * inputs
+    return 0.4 + 0.03 * inputs * min(rows / 400, 1) + 1e-6 * rows * inputs
 
 
 @dataclass(frozen=True)
@@ -98,3 +98,4 @@ BASELINES = {
     ),
     "boosting": Baseline("Gradient boosting", "150 small regression trees, from scikit-learn, untuned.", _boosting),
 }
+QUICK = ("mean", "linear", "last")

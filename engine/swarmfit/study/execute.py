@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from swarmfit.search.monitor import Monitor, Progress
@@ -36,31 +37,38 @@ def execute(
     def monitor_of(task: Task) -> Monitor:
         return Monitor(lambda progress: listener(Event(task.key, progress)), cancelled)
 
-    joint = [task for task in tasks if task.key.model == JOINT]
-    with Workers(n_jobs) as workers:
-        for task in tasks:
-            if not (task.spread or task in joint or cancelled()):
-                run = run_task(task, prepare(source, task.data), workers, monitor_of(task))
-                if not (task.is_baseline and run.cancelled):
-                    listener(Event(task.key, run))
-        if joint and not cancelled():
-            data = joint[0].data
-            datasets = {name: prepare(source, data.for_target(name)) for name in sorted(data.targets)}
-            for task, run in zip(joint, run_jointly(joint, datasets, workers, monitor_of(joint[0])), strict=True):
-                listener(Event(task.key, run))
-    if not cancelled():
-        for event in _spread_out(source, [task for task in tasks if task.spread], workers.count, scheduler):
-            listener(event)
+    def one_by_one(some: list[Task], workers: Workers) -> Iterator[Event]:
+        for task in takewhile(lambda _: not cancelled(), some):
+            run = run_task(task, prepare(source, task.data), workers, monitor_of(task))
+            if not (task.is_baseline and run.cancelled):
+                yield Event(task.key, run)
+
+    def jointly(some: list[Task], workers: Workers) -> Iterator[Event]:
+        data = some[0].data
+        datasets = {name: prepare(source, data.for_target(name)) for name in sorted(data.targets)}
+        runs = run_jointly(some, datasets, workers, monitor_of(some[0]))
+        return (Event(task.key, run) for task, run in zip(some, runs, strict=True))
+
+    def spread_out(some: list[Task], workers: Workers) -> Iterator[Event]:
+        return _whole_runs(source, some, workers.count, scheduler)
+
+    def way_of(task: Task) -> Callable[[list[Task], Workers], Iterator[Event]]:
+        return jointly if task.key.model == JOINT else spread_out if task.spread else one_by_one
+
+    for way, some in groupby(tasks, way_of):
+        if cancelled():
+            return
+        with Workers(n_jobs) as workers:
+            for event in way(list(some), workers):
+                listener(event)
 
 
-def _spread_out(source: Source, tasks: list[Task], n_jobs: int, scheduler: str | None) -> Iterator[Event]:
+def _whole_runs(source: Source, tasks: list[Task], n_jobs: int, scheduler: str | None) -> Iterator[Event]:
     """Each worker takes whole runs. Of tasks that give the same numbers, one is done for all."""
     alike: dict[str, list[Task]] = {}
     for task in tasks:
         alike.setdefault(task.fingerprint(source), []).append(task)
-    if not (groups := list(alike.values())):
-        return
-    dataset = cache(partial(prepare, source))
+    groups, dataset = list(alike.values()), cache(partial(prepare, source))
 
     def call(task: Task) -> Callable[[], Run]:
         if task.dimensions:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from swarmfit.estimators.settings import RACE, ModelSettings
 from swarmfit.optimizers.registry import OPTIMIZERS
 from swarmfit.search.functions import FUNCTIONS
-from swarmfit.study.baselines import BASELINES, PLAIN_GP
+from swarmfit.study.baselines import BASELINES, PLAIN_GP, QUICK
 from swarmfit.study.source import Source
 from swarmfit.study.spec import OUTER_FOLDS, Comparison, Study
 from swarmfit.study.tasks import ABLATED, FUNCTION, JOINT, RunKey, Task
@@ -31,7 +31,16 @@ def plan(source: Source, study: Study, baselines: Iterable[str] = BASELINES) -> 
         if study.gpr.joint and "gpr" in study.models:
             settings = study.gpr.changed(limits=(None, None), start={})
             tasks.append(Task(RunKey(name, JOINT), "Joint GPR", own.data, settings, study.seed, study.seed))
-    return tasks
+    return sorted(tasks, key=_turn)
+
+
+def _turn(task: Task) -> int:
+    """Of several targets, all have their models before any has its cross-validation or its slow baselines."""
+    if task.is_outer_fold:
+        return 2
+    if task.is_baseline:
+        return 0 if task.key.model in QUICK else 4
+    return 3 if task.key.model == JOINT else 1
 
 
 def _plan_target(source: Source, study: Study, baselines: Iterable[str]) -> list[Task]:
@@ -43,7 +52,7 @@ def _plan_target(source: Source, study: Study, baselines: Iterable[str]) -> list
     for settings in map(study.settings, study.models):
         key = RunKey(data.target, settings.model, settings.chosen("optimizer"))
         tuned.append(Task(key, settings.label, data, settings, study.seed, study.seed))
-    quick = [task for task in simple if task.key.model in ("mean", "linear", "last")]
+    quick = [task for task in simple if task.key.model in QUICK]
     tasks = quick + tuned + [task for task in simple if task not in quick]
     if source.frame[data.target].count() >= SMALL_TABLE or source.test_rows or data.validation == "time":
         return tasks

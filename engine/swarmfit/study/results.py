@@ -23,11 +23,11 @@ class Results:
 
     def answers(self, source: Source, tasks: list[Task]) -> bool:
         """Whether these are the results of that table and those tasks."""
-        if len(tasks) != len(self.tasks):
-            return False
-        return all(
-            new.fingerprint(source) == old.fingerprint(self.source) for new, old in zip(tasks, self.tasks, strict=True)
-        )
+        return sorted(task.fingerprint(source) for task in tasks) == self._fingerprints
+
+    @cached_property
+    def _fingerprints(self) -> list[str]:
+        return sorted(task.fingerprint(self.source) for task in self.tasks)
 
     @cached_property
     def by_target(self) -> dict[str, "Results"]:

@@ -60,7 +60,7 @@ def target_table(results: Results) -> pd.DataFrame:
             repeated = view.repeated_scores(task.label)
             scores = run.parts["test"].scores if repeated is None else repeated.mean()
             single = " (one split)" if repeated is None and view.cross_validation is not None else ""
-            row[task.label] = f"RMSE {figure(scores['rmse'])}, R² {scores['r2']:z.2f}{single}"
+            row[task.label] = f"RMSE {figure(scores['rmse'])}, R² {scores['r2']:z.3f}{single}"
         rows.append(row | {"Best on validation": view.best()[0].label})
     return pd.DataFrame(rows).fillna("")
 

@@ -45,3 +45,13 @@ BIAS_AT_THE_ENDS = (
     "Binning by the actual value always shows bias at the ends, even for a perfect model: the highest rows are "
     "partly high by luck. Bin by the predicted value to judge bias and coverage."
 )
+IMPORTANCE = (
+    "How much the test RMSE rises when that input is shuffled. Inputs that move together share their importance."
+)
+BY_BIN = {
+    "RMSE": SCORES["RMSE"],
+    "MAE": SCORES["MAE"],
+    "Bias": "How far predictions run high, on average.",
+    "Coverage": "The share of rows inside their interval.",
+    "Width": "From the lower end of an interval to its upper end.",
+}

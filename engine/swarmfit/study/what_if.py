@@ -1,6 +1,6 @@
 """One point whose inputs can be varied: its controls, its curves and the rows near it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -71,8 +71,10 @@ def predict_around(model: FittedModel, x: Floats) -> tuple[Distribution, str]:
     return model.predictor.predict(x), model.novelty.reasons(model.predictor.scaled(x[:1]))[0]
 
 
-def nearest_rows(results: Results, point: Mapping[str, Any], how_many: int = 5) -> pd.DataFrame:
-    """The measured rows closest to a point."""
+def nearest_rows(results: Results, point: Mapping[str, Any], shown: Collection[str], how_many: int = 5) -> pd.DataFrame:
+    """The measured rows closest to a point, with their target and some of their inputs."""
     dataset, data = results.dataset, results.study.data
     rows = dataset.measured_near(varied(dataset.encoding, point, [{}])[0], how_many)
-    return results.source.frame.iloc[rows][[data.target, *data.inputs]].set_axis(pd.Index(rows + 1, name="Row"))
+    return results.source.frame.iloc[rows][[data.target, *(name for name in shown if name in data.inputs)]].set_axis(
+        pd.Index(rows + 1, name="Row")
+    )
