@@ -7,7 +7,7 @@ run: .venv/ready
 	$(BIN)/swarmfit
 
 test: .venv/ready-dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile
 
 check: .venv/ready-dev
 	$(BIN)/ruff check .

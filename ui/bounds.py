@@ -47,6 +47,10 @@ def edit_bounds(fields: Fields, dimensions: tuple[Dimension, ...]) -> None:
         height=show.height_of(len(rows)),
         disabled=["Parameter"],
         placeholder="",
-        column_config=show.digits(cells.columns[1:]) | {"Parameter": st.column_config.Column(width=215)},
+        column_config={"Parameter": st.column_config.Column(width=185)}
+        | {
+            name: st.column_config.NumberColumn(format="%.4g", width=105 if "log10" in name else 75)
+            for name in cells.columns[1:]
+        },
         alt="Bounds of the search, in real values and in log10",
     )

@@ -4,9 +4,11 @@ import streamlit as st
 
 from swarmfit.estimators.settings import MODELS, MOST_POPULATION
 from swarmfit.optimizers.registry import OPTIMIZERS
+from swarmfit.study import terms
 from swarmfit.study.planning import plan_comparison
 from swarmfit.study.spec import EXPERIMENTS, Comparison, Study
 from swarmfit.words import count
+from ui import show
 from ui.controls import Fields, attempt, control
 from ui.running import estimate
 from ui.visitor import Visitor
@@ -45,8 +47,26 @@ def set_up(visitor: Visitor) -> None:
         options=list(OPTIMIZERS),
         format_func=lambda name: OPTIMIZERS[name].label,
         selection_mode="multi",
-        help="Their own settings are on the Search space screen.",
+        wrap=True,
+        help=f"{show.explained(terms.OPTIMIZERS)}\n\nTheir own settings are on the Search space screen.",
     )
+    _sizes(fields, comparison)
+    _switches(fields, comparison)
+    tasks = plan_comparison(visitor.study)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            "Compare optimisers",
+            key="compare",
+            type="primary",
+            icon=":material/play_arrow:",
+            on_click=attempt,
+            args=(visitor.compare,),
+            disabled=visitor.comparison.running,
+        )
+        st.caption(f"{count(len(tasks), 'run')}, {estimate(visitor, tasks)}.")
+
+
+def _sizes(fields: Fields, comparison: Comparison) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         if comparison.problem == "data":
             fields.control(
@@ -72,7 +92,15 @@ def set_up(visitor: Visitor) -> None:
             width=170,
             help="Every optimiser may propose this many candidates.",
         )
-        fields.control(st.number_input, "Population", "population", min_value=4, max_value=MOST_POPULATION, width=150)
+        fields.control(
+            st.number_input,
+            "Population",
+            "population",
+            min_value=4,
+            max_value=MOST_POPULATION,
+            width=150,
+            help="Candidates in each generation.",
+        )
         help = "A difference in fitness below this is called too small to matter."
         control(
             st.number_input,
@@ -86,6 +114,9 @@ def set_up(visitor: Visitor) -> None:
             width=150,
             help=help,
         )
+
+
+def _switches(fields: Fields, comparison: Comparison) -> None:
     with st.container(horizontal=True, gap="medium"):
         if comparison.problem == "data":
             fields.control(
@@ -100,7 +131,12 @@ def set_up(visitor: Visitor) -> None:
                 "refine",
                 help="Tunes the accurate preset. That hides most of an optimiser's part.",
             )
-        fields.control(st.toggle, "Add improved BSA's ablations", "ablation")
+        fields.control(
+            st.toggle,
+            "Add improved BSA's ablations",
+            "ablation",
+            help="Improved BSA again, without each of its three changes in turn.",
+        )
         if comparison.bounds:
             st.button(
                 "Undo the narrowed bounds",
@@ -110,16 +146,3 @@ def set_up(visitor: Visitor) -> None:
                 type="tertiary",
                 icon=":material/undo:",
             )
-
-    tasks = plan_comparison(visitor.study)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
-            "Compare optimisers",
-            key="compare",
-            type="primary",
-            icon=":material/play_arrow:",
-            on_click=attempt,
-            args=(visitor.compare,),
-            disabled=visitor.comparison.running,
-        )
-        st.caption(f"{count(len(tasks), 'run')}, {estimate(visitor, tasks)}.")

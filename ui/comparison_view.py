@@ -1,19 +1,20 @@
 """The Optimisers half of the Compare screen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from swarmfit.charts import accuracy, landscape, optimizers
+from swarmfit.charts import accuracy
 from swarmfit.study import contest_tables, exports, verdict
 from swarmfit.study.contest import Contest, contests
 from swarmfit.study.methods_text import methods
 from swarmfit.study.planning import plan_comparison
 from swarmfit.words import count
 from ui import show
+from ui.comparison_charts import show_convergence, show_methods, show_pairs, show_repeats, show_search
 from ui.comparison_setup import set_up
-from ui.controls import attempt
 from ui.progress import report_ending, watch
 from ui.running import mark_if_out_of_date
 from ui.text import plain
@@ -45,19 +46,24 @@ def show_optimizers(visitor: Visitor) -> None:
         if not slot.running:
             mark_if_out_of_date(visitor, results, plan_comparison(visitor.study), offer_run=False)
         contest = found[title]
-        show.finding(("So far: " if slot.running else "") + verdict.verdict(contest))
-        about = f"{contest.title}, {count(contest.repeats, 'repeat')}. Fitness: {contest.fitness_label}."
+        show.finding(verdict.verdict(contest))
+        repeats = count(contest.repeats, "repeat") + (" so far" if slot.running else "")
+        about = f"{contest.title}, {repeats}. The fitness, which each tries to lower, is the {contest.fitness_label}."
         st.caption(plain(f"{about} {verdict.on_new_rows(contest)}"))
     _table(contest)
-    _charts(contest)
-    _search(visitor, contest)
-    paragraph, sources = methods(contest)
-    with st.expander("Methods paragraph and citations"):
-        st.code("\n\n".join([paragraph, *sources]), language=None, wrap_lines=True)
-    show.notes(
-        results.notes() if contest.on_data else {note for _, run in results.tuned for note in run.notes},
-        "comparison_notes",
+    names = ["Convergence", "The repeats", "Pair by pair", "The search itself", "Methods and citations"]
+    views: Sequence[Callable[[Contest], None]] = (
+        show_convergence,
+        show_repeats,
+        show_pairs,
+        partial(show_search, visitor),
+        show_methods,
     )
+    for tab, view in zip(st.tabs(names, key="comparison_chart", on_change="rerun"), views, strict=True):
+        if tab.open:
+            with tab:
+                view(contest)
+    show.notes(contest.notes(), "comparison_notes")
 
 
 def _table(contest: Contest) -> None:
@@ -108,76 +114,3 @@ def _downloads(contest: Contest, baseline: str) -> None:
         lambda: exports.to_excel({name: make() for name, make in sheets.items()}),
     )
     show.download("Methods and citations", "methods.txt", lambda: "\n\n".join(words).encode())
-
-
-def _charts(contest: Contest) -> None:
-    charts = [
-        (
-            "Convergence by evaluations",
-            "The mean best so far, in a band from the best repeat to the worst.",
-            optimizers.convergence(contest, by_seconds=False),
-        ),
-        (
-            "Convergence by seconds",
-            "Repeated candidates cost no time, and a surrogate costs some.",
-            optimizers.convergence(contest, by_seconds=True),
-        ),
-        ("The repeats", "The final fitness of each repeat.", optimizers.repeats(contest)),
-    ]
-    if contest.on_data:
-        about = "Where better fitness brings no lower test error, more tuning does not help."
-        charts.append(("Validation against test", about, optimizers.validation_against_test(contest)))
-    for row in (charts[:2], charts[2:]):
-        for (title, about, figure), column in zip(row, st.columns(len(row)), strict=True):
-            with column:
-                show.heading(title, help=about)
-                show.chart(figure, title.lower().replace(" ", "_"), about)
-    show.heading("Pair by pair")
-    show.chart(optimizers.pairwise_map(contest), "pairwise", "Paired tests between the optimisers")
-    st.caption(verdict.PAIRWISE)
-
-
-def _search(visitor: Visitor, contest: Contest) -> None:
-    show.heading("The search itself")
-    names = dict(zip(contest.labels, contest.entries, strict=True))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = names[st.selectbox("Optimiser", list(names), width=220)]
-        repeat = st.selectbox("Repeat", range(contest.repeats), format_func=lambda number: str(number + 1), width=120)
-        if contest.on_data and not contest.is_refined:
-
-            def narrow() -> None:
-                bounds = visitor.study.comparison.bounds | {contest.task.settings.model: contest.narrowed()}
-                visitor.study = visitor.study.with_comparison(bounds=bounds)
-
-            st.button(
-                "Narrow the bounds around what was found",
-                key="narrow",
-                on_click=narrow,
-                icon=":material/center_focus_strong:",
-                disabled=visitor.comparison.running,
-            )
-    if visitor.study.comparison.bounds != contest.results.study.comparison.bounds and visitor.study.comparison.bounds:
-        st.button(
-            "Compare again within the narrowed bounds",
-            key="compare_narrowed",
-            type="primary",
-            on_click=attempt,
-            args=(visitor.compare,),
-        )
-    left, right = st.columns([3, 2])
-    with left:
-        if len(contest.dimensions) == 2:
-            show.chart(
-                landscape.landscape(contest, name, repeat),
-                "landscape",
-                "The population moving over the fitness landscape",
-            )
-            st.caption("The surface is interpolated from every point tried on this problem. Darker is better.")
-        else:
-            show.chart(
-                landscape.parallel_coordinates(contest, name, repeat),
-                "parallel_coordinates",
-                "Every parameter of the candidates tried",
-            )
-    with right:
-        show.chart(optimizers.diversity(contest), "diversity", "Spread of each population, by generation")

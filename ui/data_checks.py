@@ -17,6 +17,7 @@ def show_checks(visitor: Visitor, other_notes: list[str]) -> None:
     data, upload = visitor.study.data, visitor.upload
     fields = data_fields(visitor)
     if upload and upload.table and (codes := upload.table.missing_codes):
+        other_notes = [note for note in other_notes if not note.startswith(tuple(f"{code} in " for code in codes))]
         with _card(
             "missing_codes", f"The table holds {joined(codes)}, which often stands for a missing value.", heeded=False
         ):

@@ -20,7 +20,7 @@ def show_bins(results: Results, models: list[Shown], level: float) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         options: list[BinBy] = ["actual", "predicted", *((name,) for name in results.study.data.inputs)]
         by = st.selectbox("Bin by", options, format_func=bin_label, key="bin_by", persist_state="session", width=240)
-        help = "\n\n".join(f"**{term}.** {meaning}" for term, meaning in terms.BY_BIN.items())
+        help = show.explained(terms.BY_BIN)
         measure = st.selectbox(
             "Show", list(MEASURES), 0, MEASURES.__getitem__, "bin_measure", help, persist_state="session", width=150
         )

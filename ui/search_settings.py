@@ -9,6 +9,8 @@ import streamlit as st
 from swarmfit.estimators.settings import MOST_GENERATIONS, MOST_POPULATION, ModelSettings
 from swarmfit.optimizers.registry import OPTIMIZERS
 from swarmfit.search.objectives import FITNESSES
+from swarmfit.study import terms
+from ui import show
 from ui.controls import Fields, choice, control
 from ui.model_settings import choice_or_preset
 from ui.visitor import Visitor
@@ -18,7 +20,14 @@ def pick_optimizer(fields: Fields) -> None:
     settings: ModelSettings = fields.settings
     name = settings.chosen("optimizer")
     labels = {name: kind.label for name, kind in OPTIMIZERS.items()}
-    choice("Optimiser", f"{fields.prefix}_optimizer", name, lambda new: fields.set(optimizer=new), labels)
+    choice(
+        "Optimiser",
+        f"{fields.prefix}_optimizer",
+        name,
+        lambda new: fields.set(optimizer=new),
+        labels,
+        help=show.explained(terms.OPTIMIZERS),
+    )
 
     def size(field: str, least: int, most: int, help: str) -> None:
         key, value = f"{fields.prefix}_{field}", settings.chosen(field)

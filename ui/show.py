@@ -86,7 +86,11 @@ def folded(title: str, key: str, draw: Callable[[], None]) -> None:
 
 def glossary(title: str, meanings: Mapping[str, str]) -> None:
     with st.expander(title, type="compact"):
-        st.markdown("\n".join(f"- **{term}.** {meaning}" for term, meaning in meanings.items()))
+        st.markdown(explained(meanings))
+
+
+def explained(meanings: Mapping[str, str]) -> str:
+    return "\n".join(f"- **{term}.** {meaning}" for term, meaning in meanings.items())
 
 
 def digits(columns: Iterable[str]) -> dict[str, Any]:

@@ -38,10 +38,14 @@ class Visit:
         assert not self.app.exception
         return self.app
 
+    def show_tab(self, key, name):
+        """AppTest forgets an open tab or expander after each run."""
+        self.app.session_state[key] = name
+        assert not self.app.run().exception
+        return self.app
+
     def unfold(self, key):
-        """AppTest forgets an open expander after each run."""
-        self.app.session_state[key] = True
-        return self.app.run()
+        return self.show_tab(key, True)
 
     def upload(self, table, name="table.csv"):
         content = table if isinstance(table, bytes) else table.to_csv(index=False).encode()
@@ -124,6 +128,14 @@ def test_awkward_tables_show_on_every_screen(visit, table):
     assert visit.visitor.tuning.job.state == "done"
     for screen in SCREENS:
         assert not visit.go(screen).error
+    for screen, key, tabs in (
+        ("run", "details_gpr", ["Inputs", "What was chosen", "Gains"]),
+        ("compare", "compare_chart", ["Errors by bin", "Importance of each input"]),
+        ("uncertainty", "interval_view", ["Calibration and residuals", "Rows to treat with care", "Residuals by bin"]),
+    ):
+        visit.go(screen)
+        for tab in tabs:
+            visit.show_tab(key, tab)
     for by in ("predicted", *((name,) for name in visit.visitor.study.data.inputs)):
         assert not visit.go("uncertainty").selectbox(key="bin_by").set_value(by).run().exception
 
@@ -153,18 +165,22 @@ def test_a_comparison_is_extended_narrowed_and_kept_after_a_cancel(visit):
     visit.visitor.study = visit.visitor.study.with_comparison(optimizers=["pso", "random"], repeats=3, budget=45)
     visit.go("compare").button_group(key="compare_view").set_value("Optimisers").run()
 
-    def compare(key="compare"):
-        visit.app.button(key=key).click().run()
+    def compare():
+        visit.app.button(key="compare").click().run()
         visit.wait()
         assert not visit.go("compare").exception
         return visit.visitor.comparison.job
 
     compare()
     assert "PSO" in visit.finding
+    for tab in ("The repeats", "Pair by pair", "Methods and citations"):
+        visit.show_tab("comparison_chart", tab)
+    assert "Kennedy" in visit.app.code[-1].value
     visit.app.number_input(key="comparison_repeats").set_value(4).run()
     assert compare().cached == 6
-    visit.app.button(key="narrow").click().run()
-    assert all(each.high - each.low < 4 for each in compare("compare_narrowed").results.tuned[0][1].report.searched)
+    visit.show_tab("comparison_chart", "The search itself").button(key="narrow").click()
+    visit.show_tab("comparison_chart", "The search itself")
+    assert all(each.high - each.low < 4 for each in compare().results.tuned[0][1].report.searched)
 
     visit.app.number_input(key="comparison_repeats").set_value(100).run()
     visit.visitor.compare()
@@ -249,3 +265,26 @@ def test_a_longer_table_offers_a_warm_start(visit):
     visit.upload(reference_problem(176))
     visit.go("search_space").toggle(key="gpr_start").set_value(True).run()
     assert "earlier optimum" in visit.run().info[0].value
+
+
+def test_folded_settings_open_and_take_effect(visit):
+    visit.go("search_space")
+    visit.unfold("gpr_search").number_input(key="gpr_population").set_value(12).run()
+    visit.unfold("lssvm_scoring").selectbox(key="lssvm_folds").select("Leave one out").run()
+    visit.unfold("optimizers").number_input(key="all_pso_c1").set_value(2.0).run()
+    study = visit.visitor.study
+    assert (study.gpr.population, study.lssvm.folds, study.optimizer_settings) == (12, "loo", {"pso": {"c1": 2.0}})
+
+
+def test_a_wide_table_lists_the_columns_left_out(visit):
+    table = reference_problem(160)
+    visit.upload(table.assign(**{f"w{j}": table["x1"].sample(frac=1, random_state=j).to_numpy() for j in range(20)}))
+    visit.visitor.retarget("y")
+    visit.go("data").multiselect(key=visit.key("left_out")).select("w3").run()
+    assert set(visit.visitor.source.frame) - set(visit.visitor.study.data.inputs) == {"y", "w3"}
+
+
+def test_the_series_example_is_tested_on_later_rows(visit):
+    visit.app.selectbox(key="example").select("co2").run()
+    assert "time order" in visit.run().info[0].value
+    assert re.match(r"On 72 later rows, .* within [012]\.\d+ ppm", visit.finding)

@@ -9,9 +9,15 @@ import swarmfit
 from swarmfit import BSALSSVM, PSOGPR
 from swarmfit.analysis.metrics import covered
 from swarmfit.data.examples import reference_problem
+from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
+from swarmfit.estimators.fitting import fit
 from swarmfit.estimators.large import choose_solver
+from swarmfit.estimators.notes import notes
 from swarmfit.estimators.settings import ModelSettings
+from swarmfit.estimators.training import Training
+from swarmfit.search.monitor import Monitor
+from swarmfit.search.workers import Workers
 
 FRESH = reference_problem(1000, seed=99).to_numpy()
 
@@ -120,3 +126,21 @@ def test_a_long_table_says_how_it_was_solved_and_its_intervals_hold(kind, solver
     assert any(said in note for note in model.notes_)
     assert rmse(model.predict(FRESH[:, :3])) < 0.32
     assert 0.92 < covered(FRESH[:, 3], model.predict_interval(FRESH[:, :3])).mean() < 0.98
+
+
+def test_a_cancel_on_a_long_table_fits_a_few_rows_and_says_so():
+    x, y = rows_of(2500)
+    training = Training(x, y, ("a", "b", "c"), np.arange(len(y)), Scheme.at_random(x))
+    with Workers() as workers:
+        fitted = fit(training, ModelSettings(model="lssvm"), workers, Monitor(cancelled=lambda: True))
+    assert len(fitted.predictor.rows) == 500
+    assert "only 500 of the 2,500" in " ".join(notes(fitted, training))
+    assert 0.9 < covered(FRESH[:, 3], fitted.predictor.predict(FRESH[:, :3]).interval()).mean() < 0.99
+
+
+def test_a_series_that_runs_backwards_gives_the_same_model():
+    days = pd.DataFrame({"day": pd.date_range("2024-01-01", periods=120)})
+    y = pd.Series(np.arange(120) / 20 + np.random.default_rng(0).normal(size=120))
+    forwards, backwards = (PSOGPR("fast").fit(days[::step], y[::step]) for step in (1, -1))
+    assert "time order" in backwards.notes_[-1]
+    assert backwards.predict_interval(days) == pytest.approx(forwards.predict_interval(days))

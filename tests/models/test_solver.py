@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
@@ -149,9 +151,10 @@ def test_fold_residuals_match_refitting(form, splitter):
         *(Form(3, (kernel,)) for kernel in KERNELS),
         Form(3, per_input=False, bias=True),
         RICH,
+        replace(RICH, kernel_inputs=(0, 2)),
         Form(3, ("rbf", "rational_quadratic"), bends=RICH.bends, tasks=3),
     ],
-    ids=[*KERNELS, "one length", "rich", "three targets"],
+    ids=[*KERNELS, "one length", "rich", "sifted", "three targets"],
 )
 @one_blas_thread()
 def test_gradient_matches_finite_differences(form):

@@ -168,7 +168,7 @@ def test_a_cluster_gives_the_local_numbers_though_a_worker_is_killed(tmp_path):
             stack.callback(process.kill)
             return process
 
-        start("scheduler", "--port", str(port))
+        scheduler = start("scheduler", "--port", str(port))
         doomed, survivor = (start("worker", address, "--nthreads", "1", "--no-nanny") for _ in range(2))
         with Client(address, timeout=90) as client:
             client.wait_for_workers(2, timeout=90)
@@ -176,6 +176,9 @@ def test_a_cluster_gives_the_local_numbers_though_a_worker_is_killed(tmp_path):
             done = client.run(lambda dask_worker: dask_worker.state.executed_count)
         assert (doomed.poll() is not None, survivor.poll()) == (True, None)
         assert sum(done.values()) >= 8
+        # One thread is left. If joblib did the work here instead, the scheduler's death would go unnoticed.
+        with pytest.raises(InputError, match="was lost"):
+            compare(study, scheduler=address, on_run=scheduler.kill)
     pd.testing.assert_frame_equal(numbers(remote), numbers(compare(study)[0]), check_exact=True)
 
 
@@ -183,3 +186,8 @@ def test_an_unreachable_scheduler_is_named():
     address = f"tcp://127.0.0.1:{free_port()}"
     with pytest.raises(InputError, match=f"{address} cannot be reached"):
         compare(STUDY, scheduler=address)
+
+
+def test_an_optimum_on_a_bound_is_pointed_out():
+    (pressed,) = compare(STUDY.with_model("lssvm", bounds={"gam": (-2, -1)}))
+    assert "lies on a bound of 'gam'" in pressed.notes()[0]

@@ -5,6 +5,7 @@ import pytest
 
 from swarmfit.data.examples import reference_problem
 from swarmfit.errors import InputError
+from swarmfit.study.findings import headline
 from swarmfit.study.limits import Limits
 from swarmfit.study.planning import plan
 from swarmfit.study.runner import LONGEST_QUEUE, Runner
@@ -111,3 +112,14 @@ def test_a_process_that_dies_while_idle_costs_the_next_job_nothing(runner):
     wait_for(lambda: not job.active)
     child.kill()
     assert finish(runner, QUICK.changed(seed=3)).state == "done"
+
+
+def test_a_cancel_with_several_targets_keeps_the_models_that_are_done(runner):
+    source = Source("two", SOURCE.frame.assign(z=SOURCE.frame["x1"] * SOURCE.frame["y"]))
+    study = ENDLESS.changed(gpr=QUICK.gpr).with_data(other_targets=["z"])
+    job = runner.submit(source, study, plan(source, study))
+    wait_for(lambda: job.results.tuned)
+    job.cancel()
+    wait_for(lambda: not job.active)
+    assert job.state == "cancelled"
+    assert "PSO-GPR is typically within" in headline(job.results.by_target["y"])

@@ -8,7 +8,7 @@ from swarmfit import read_table
 from swarmfit.data.examples import reference_problem
 from swarmfit.study.dataset import prepare
 from swarmfit.study.execute import execute
-from swarmfit.study.findings import headline
+from swarmfit.study.findings import behind_the_headline, headline
 from swarmfit.study.planning import plan
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
@@ -118,3 +118,11 @@ def test_published_series(shared, name, changes, reached):
     source = Source.of(name, read_table(shared / "data" / f"{name}.csv"))
     results = run(source, study_of(source, **changes).changed(models=["gpr"]))
     assert reached(results.tuned[0][1].parts["test"].scores)
+
+
+def test_a_kind_split_is_pointed_out():
+    noisy, quiet = (reference_problem(rows, seed) for rows, seed in ((200, 1), (50, 2)))
+    noisy["y"] += np.random.default_rng(0).normal(0, 0.8, 200)
+    for tables, is_said in (((noisy, quiet), True), ((quiet, noisy), False)):
+        source = Source("two files", pd.concat(tables, ignore_index=True), test_rows=len(tables[1]))
+        assert ("kinder than most" in behind_the_headline(run(source, study_of(source)))) == is_said

@@ -1,5 +1,6 @@
 """How much each input matters to any model: the error that shuffling it adds on held-out rows."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -30,4 +31,7 @@ def permutation_importance(
         versions = np.where(shuffled, x[other, None], x[own, None])  # rows, by input shuffled, by columns
         predicted = predict(versions.reshape(-1, x.shape[1])).reshape(len(own), -1)
         after += np.sqrt(np.mean((predicted - y[own, None]) ** 2, axis=0)).tolist()
-    return {name: float(error - before) for name, error in zip(names, after, strict=True)}
+    return {
+        name: 0.0 if math.isclose(error, before) else float(error - before)
+        for name, error in zip(names, after, strict=True)
+    }

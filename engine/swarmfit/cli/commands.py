@@ -86,8 +86,9 @@ def _print(results: Results | None, comparison: Results | None, as_json: bool) -
     verdicts = [f"{verdict(contest)} {on_new_rows(contest)}".strip() for contest in found]
     if len(found) > 1:
         verdicts = [f"{contest.title}: {sentence}" for contest, sentence in zip(found, verdicts, strict=True)]
-    notes = list(dict.fromkeys(note for each in (*views, comparison) if each for note in each.notes()))
+    notes = [note for view in views for note in view.notes()] + [note for each in found for note in each.notes()]
     notes += [advice for view in views for _, run in view.tuned if run.report for advice in run.report.advice]
+    notes = list(dict.fromkeys(notes))
 
     if as_json:
         content = summary(views[0]) if views else {}

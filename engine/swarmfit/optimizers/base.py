@@ -27,6 +27,7 @@ class Option(NamedTuple):
 
 class Optimizer(ABC):
     label: ClassVar[str]
+    about: ClassVar[str] = ""
     citation: ClassVar[str] = ""
     is_random: ClassVar[bool] = True
     options: ClassVar[Mapping[str, Option]] = {}

@@ -14,6 +14,7 @@ CANDIDATES = 300
 
 class Bayesian(Optimizer):
     label = "Bayesian"
+    about = "A model of the fitness picks each next point."
     citation = (
         "Jones, D. R., Schonlau, M. and Welch, W. J. (1998). Efficient global optimization of expensive black-box "
         "functions. Journal of Global Optimization, 13, 455-492."

@@ -13,6 +13,7 @@ class Backtracking(Optimizer):
     """trial = P + mask * F * (old P - P), where old P is a shuffled earlier population."""
 
     label = "BSA"
+    about = "Backtracking search."
     citation = (
         "Civicioglu, P. (2013). Backtracking search optimization algorithm for numerical optimization problems. "
         "Applied Mathematics and Computation, 219(15), 8121-8144."

@@ -11,6 +11,7 @@ class DifferentialEvolution(Optimizer):
     """mutant = a + F (b - c) for three other members; each gene comes from it with probability CR."""
 
     label = "DE"
+    about = "Differential evolution."
     citation = (
         "Storn, R. and Price, K. (1997). Differential evolution: a simple and efficient heuristic for global "
         "optimization over continuous spaces. Journal of Global Optimization, 11, 341-359."

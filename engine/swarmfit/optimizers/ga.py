@@ -10,6 +10,7 @@ from swarmfit.optimizers.base import Optimizer, Option, Steps
 
 class Genetic(Optimizer):
     label = "GA"
+    about = "A genetic algorithm."
     citation = (
         "Deb, K. and Agrawal, R. B. (1995). Simulated binary crossover for continuous search space. Complex Systems, "
         "9(2), 115-148."

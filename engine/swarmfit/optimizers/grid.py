@@ -9,6 +9,7 @@ class Grid(Optimizer):
     """The finest full grid, with as many points on each axis, that fits the budget. It may underspend."""
 
     label = "Grid"
+    about = "Every point of an even grid."
     is_random = False
 
     def steps(self) -> Steps:

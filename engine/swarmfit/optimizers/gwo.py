@@ -14,6 +14,7 @@ class GreyWolf(Optimizer):
     """Each wolf goes to the mean of L - A |C L - x| over the three best points L so far."""
 
     label = "GWO"
+    about = "The grey wolf optimiser."
     citation = (
         "Mirjalili, S., Mirjalili, S. M. and Lewis, A. (2014). Grey wolf optimizer. Advances in Engineering "
         "Software, 69, 46-61."

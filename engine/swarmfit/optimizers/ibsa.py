@@ -12,6 +12,7 @@ from swarmfit.optimizers.bsa import Backtracking
 
 class ImprovedBacktracking(Backtracking):
     label = "Improved BSA"
+    about = "Backtracking search with three changes."
     options: ClassVar = {
         "adaptive_step": Option("Adaptive step", True, "Shrink the step as the search goes on."),
         "diversity_crossover": Option(

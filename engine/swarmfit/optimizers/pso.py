@@ -11,6 +11,7 @@ class ParticleSwarm(Optimizer):
     """v = w v + c1 r1 (own best - x) + c2 r2 (leader - x), then x += v."""
 
     label = "PSO"
+    about = "Particle swarm optimisation."
     citation = "Kennedy, J. and Eberhart, R. (1995). Particle swarm optimization. Proceedings of ICNN'95, 4, 1942-1948."
     options: ClassVar = {
         "inertia_start": Option("Inertia at the start", 0.9, "How much speed a particle keeps at first.", 0, 1.2),

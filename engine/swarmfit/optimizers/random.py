@@ -5,6 +5,7 @@ from swarmfit.optimizers.base import Optimizer, Steps
 
 class RandomSearch(Optimizer):
     label = "Random"
+    about = "Points drawn at random."
     citation = (
         "Bergstra, J. and Bengio, Y. (2012). Random search for hyper-parameter optimization. Journal of Machine "
         "Learning Research, 13, 281-305."

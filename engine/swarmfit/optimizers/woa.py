@@ -12,6 +12,7 @@ class Whale(Optimizer):
     """Half the time a whale circles the best (|A| < 1) or a random whale; otherwise it spirals to the best."""
 
     label = "WOA"
+    about = "The whale optimisation algorithm."
     citation = (
         "Mirjalili, S. and Lewis, A. (2016). The whale optimization algorithm. Advances in Engineering Software, 95, "
         "51-67."

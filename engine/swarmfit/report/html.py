@@ -149,7 +149,7 @@ def _comparison(comparison: Results, results: Results | None) -> Iterator[Block]
         yield _chart("Pair by pair", optimizers.pairwise_map(contest))
         yield "quiet", verdict.PAIRWISE
         yield "text", paragraph
-        yield "list", [*(comparison.notes() if contest.on_data and not results else ()), *sources]
+        yield "list", [*(note for note in contest.notes() if not results or note not in results.notes()), *sources]
 
 
 def _settings(results: Results) -> Iterator[Block]:

@@ -1,6 +1,8 @@
 """Whole runs spread over joblib's workers: on this machine, or on a Dask cluster."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import partial
@@ -19,7 +21,7 @@ CONNECT_SECONDS = 4
 def spread(calls: Sequence[Callable[[], Result]], n_jobs: int, scheduler: str | None) -> Iterator[tuple[int, Result]]:
     """Each call's place and result, as it finishes."""
     waiting = dict(enumerate(calls))
-    with _backend(n_jobs, scheduler):
+    with _on_a_cluster(scheduler) if scheduler else parallel_config(n_jobs=n_jobs):
         for is_retry in (False, True):
             # Everything travels inside the function. Dask would scatter arguments, and lose them with a worker.
             tasks = [delayed(partial(_call, place, call))() for place, call in waiting.items()]
@@ -39,11 +41,7 @@ def _call(place: int, call: Callable[[], Result]) -> tuple[int, Result]:
 
 
 @contextmanager
-def _backend(n_jobs: int, scheduler: str | None) -> Iterator[Any]:
-    if not scheduler:
-        with parallel_config(n_jobs=n_jobs):
-            yield
-        return
+def _on_a_cluster(scheduler: str) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError:
@@ -57,5 +55,12 @@ def _backend(n_jobs: int, scheduler: str | None) -> Iterator[Any]:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError:
             raise InputError(f"The Dask scheduler at {scheduler} has no workers.") from None
-        with parallel_config(backend="dask", n_jobs=-1):
-            yield
+        with parallel_config(backend="dask") as config:
+            # joblib does the work here when it counts a single thread, even if that thread is on a cluster.
+            threads = max(sum(client.nthreads().values()), 2)
+            config["backend"].effective_n_jobs = lambda n_jobs: threads
+            try:
+                yield
+            except CancelledError:
+                logging.getLogger("distributed.client").disabled = True  # or closing it prints a traceback
+                raise InputError(f"The connection to the Dask scheduler at {scheduler} was lost.") from None

@@ -16,6 +16,7 @@ from swarmfit.search.space import Bounds, Dimension
 from swarmfit.study.results import Results
 from swarmfit.study.runs import Run
 from swarmfit.study.tasks import FUNCTION, Task
+from swarmfit.words import listing
 
 CLOSE = 0.01
 CURVE_POINTS = 120
@@ -142,6 +143,21 @@ class Contest:
         axis = axis if by_seconds else np.unique(np.round(axis))
         steps = [np.searchsorted(each, axis, side="right") - 1 for each in axes]
         return axis, np.array([search.curve[step] for search, step in zip(searches, steps, strict=True)])
+
+    def notes(self) -> list[str]:
+        if not self.on_data:
+            return list(
+                dict.fromkeys(note for pairs in self.entries.values() for _, run in pairs for note in run.notes)
+            )
+        best = min((each for group in self.searches.values() for each in group), key=lambda each: each.best_fitness)
+        pressed = [each.label for each, value in zip(self.dimensions, best.best_point, strict=True) if each.side(value)]
+        if self.is_refined or not pressed:
+            return self.results.notes()
+        bound = (
+            f"The best {self.title} found lies on a bound of {listing(pressed)}. A better one may lie beyond, and the "
+            "ranking may differ there."
+        )
+        return [bound, *self.results.notes()]
 
     def narrowed(self) -> Bounds:
         """Around the better half of the optima found, with a tenth of each range to spare, past a bound too."""

@@ -36,8 +36,7 @@ def summary_text(contest: Contest, baseline: str) -> pd.DataFrame:
         cells = {"Optimiser": row["optimizer"]}
         for name, heading in MEASURES.items():
             if f"{name}_mean" in row:
-                mean, deviation = row[f"{name}_mean"], row[f"{name}_std"]
-                cells[heading] = figure(mean, 4) + (f" ± {_spread(deviation, mean)}" if contest.repeats > 1 else "")
+                cells[heading] = _with_spread(row[f"{name}_mean"], row[f"{name}_std"])
         if contest.on_data:
             cells["Coverage"] = percent(row["coverage"])
         reached = row["repeats_within_1_percent"]
@@ -50,8 +49,13 @@ def summary_text(contest: Contest, baseline: str) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _spread(deviation: float, mean: float) -> str:
-    return "0" if deviation <= 1e-7 * abs(mean) else f"{deviation:.2g}" if deviation < 1 else figure(deviation, 2)
+def _with_spread(mean: float, deviation: float) -> str:
+    """The deviation to as many decimals as the mean, as papers have it."""
+    written = figure(mean, 4)
+    if np.isnan(deviation):  # of a single repeat
+        return written
+    spread = f"{deviation:.1e}" if "e" in written else f"{deviation:,.{len(written.partition('.')[2])}f}"
+    return f"{written} ± {spread}"
 
 
 def curve_table(contest: Contest) -> pd.DataFrame:

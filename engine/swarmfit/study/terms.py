@@ -1,5 +1,7 @@
 """What the terms on screen mean, in a line each."""
 
+from swarmfit.optimizers import registry
+
 SCORES = {
     "RMSE": "The root of the mean squared error, in the target's units. Large misses weigh heavily.",
     "MAE": "The mean size of an error, in the target's units.",
@@ -55,3 +57,4 @@ BY_BIN = {
     "Coverage": "The share of rows inside their interval.",
     "Width": "From the lower end of an interval to its upper end.",
 }
+OPTIMIZERS = {kind.label: kind.about for kind in registry.OPTIMIZERS.values()}
