@@ -76,7 +76,7 @@ METHODS: dict[str, tuple[Callable[[Floats, Floats, Floats], Answer], int]] = {
     "sklearn-restarts": (partial(sklearn, 4), 1),
     "gpy": (gpy, 3),
     "catboost": (catboost, 20),
-    "grid": (grid, 10),
+    "grid": (grid, 5),
 }
 
 
@@ -91,6 +91,7 @@ def measure(method: str, parts: list[Split]) -> dict[str, object]:
             shares.append([covered(actual, interval).mean() for interval in intervals])
             scores.append(interval_score(actual, intervals[-1], 0.95))
     row = {"Method": method, "Splits": len(errors), "RMSE": np.mean(errors), "RMSE, first 3": np.mean(errors[:3])}
+    row["RMSE, first 5"] = np.mean(errors[:5])
     row["Seconds"] = float(np.median(seconds))
     if shares:
         row["Coverage at 50, 80, 90, 95%"] = ", ".join(f"{100 * share:.1f}" for share in np.mean(shares, axis=0))

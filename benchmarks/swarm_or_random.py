@@ -53,7 +53,7 @@ def main() -> None:
     results = []
     for name in ("energy", "yacht", "concrete"):
         parts = list(splits(table(name).drop_duplicates().to_numpy(), SPLITS))
-        for label, recipe in (("swarm", ACCURATE_GPR), ("random starts", random)):
+        for label, recipe in (("half swarm, half random", ACCURATE_GPR), ("random starts", random)):
             means = np.mean(Parallel(-1)(delayed(score)(recipe, part, seed) for seed, part in enumerate(parts)), axis=0)
             results.append(
                 {"Set": name, "Starts from": label}

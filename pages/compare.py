@@ -37,18 +37,13 @@ st.caption(plain(f"{findings.behind_the_headline(results)} {choice}"))
 
 if (repeated := results.cross_validation) is not None:
     cells = tables.cross_validation_table(repeated)
-    show.chart(
-        accuracy.table(cells, list(cells["Model"] == recommended)),
-        "cross_validation",
-        "Cross-validated scores",
-        toolbar=False,
-    )
+    show.scores(cells, list(cells["Model"] == recommended), "cross_validation", "Cross-validated scores")
     st.caption(
         "With so few rows, one split is luck. Above, every row was a test row in turn, and tuning was repeated each "
         "time. What follows is the single split."
     )
 
-with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
+with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     help = "Training rows were fitted. Validation rows are training rows held out in turn. Test rows were never seen."
     rows = st.segmented_control(
         "Rows",
@@ -73,12 +68,8 @@ parts = [part for part in PARTS if rows in (part, "all")]
 part = parts[-1]
 
 cells = tables.score_table(results, parts, sort_by)
-show.chart(
-    accuracy.table(cells, list(cells["Model"] == recommended), text_columns=2),
-    "scores",
-    "Scores of every model",
-    toolbar=False,
-)
+cells, text_columns = (cells, 2) if rows == "all" else (cells.drop(columns="Rows"), 1)
+show.scores(cells, list(cells["Model"] == recommended), "scores", "Scores of every model", text_columns)
 baselines = (BASELINES[task.key.model] for task, _ in results.finished if task.is_baseline)
 show.glossary("What the scores and baselines are", terms.SCORES | {each.label: each.about for each in baselines})
 

@@ -23,8 +23,9 @@ source, data = visitor.source, visitor.study.data
 with st.container(horizontal=True, vertical_alignment="center"):
     inputs, size = count(len(data.inputs), "input"), count(len(source.frame), "row")
     show.finding(f"Predict {joined(data.targets)} from {inputs}, with {size} to learn from.")
-    save_menu(visitor)
-    run_button(visitor)
+    with st.container(horizontal=True, width="content"):
+        save_menu(visitor)
+        run_button(visitor)
 
 controls, view = st.columns([1, 2.6], gap="large")
 with controls:

@@ -25,7 +25,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     )
     run_button(visitor)
 
-with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
+with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     fields = Fields(visitor, "study", study, Study.changed)
     fields.control(st.pills, "Models", "models", options=list(MODELS), format_func=MODELS.get, selection_mode="multi")
     fields.control(

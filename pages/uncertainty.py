@@ -15,7 +15,7 @@ target = results.study.data.target
 runs = {task.label: (task, run) for task, run in results.finished}
 top = st.container()
 
-with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
+with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     best = results.best(tuned_only=True)[0].label
     label = st.selectbox(
         "Model", list(runs), index=list(runs).index(best), key="interval_model", persist_state="session", width=220

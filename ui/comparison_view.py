@@ -6,7 +6,6 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from swarmfit.charts import accuracy
 from swarmfit.study import contest_tables, exports, verdict
 from swarmfit.study.contest import Contest, contests
 from swarmfit.study.methods_text import methods
@@ -75,12 +74,7 @@ def _table(contest: Contest) -> None:
         with st.popover("Download", icon=":material/download:"):
             _downloads(contest, baseline)
         show.paper_switch()
-    show.chart(
-        accuracy.table(cells, [place == 0 for place in range(len(cells))]),
-        "optimizer_table",
-        "Each optimiser's scores",
-        toolbar=False,
-    )
+    show.scores(cells, [place == 0 for place in range(len(cells))], "optimizer_table", "Each optimiser's scores")
     st.caption(
         "Mean ± standard deviation over repeats. “To within 1%” is the median number of evaluations needed to come "
         "that close to the best found, in the repeats that did."

@@ -20,7 +20,8 @@ from ui.visitor import Visitor
 def show_found(visitor: Visitor, task: Task, run: Run, said_already: Collection[str], is_current: bool) -> None:
     report, model, target = run.report, task.key.model, task.key.target
     assert report is not None
-    show.heading(f"{task.label}, {task.settings.preset}", help=terms.MODELS[task.settings.model])
+    title = f"{task.label}, {task.settings.preset}" + (", stopped early" if run.cancelled else "")
+    show.heading(title, help=terms.MODELS[task.settings.model])
     with st.container(horizontal=True):
         error = plain(findings.amount(run.parts["validation"].scores["rmse"], target, 3))
         help = "The typical error on training rows that were held out from tuning and fitting in turn."

@@ -21,7 +21,7 @@ REDRAW_SECONDS = 4
 
 def report_ending(job: Job | None, kept: str) -> None:
     if job and job.state == "failed":
-        st.error(plain(job.error), icon=":material/error:")
+        st.error(f"**The run failed.** {plain(job.error)}", icon=":material/error:")
     elif job and job.state == "cancelled":
         st.warning(
             f"**Cancelled.** {kept if job.results.tuned else 'No model had been tuned yet.'}",

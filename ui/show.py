@@ -1,12 +1,13 @@
 """The pieces that every screen is made of."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from swarmfit.charts import accuracy
 from swarmfit.charts.style import CONFIG, for_paper, thinning_note
 from ui.text import plain
 
@@ -31,6 +32,15 @@ def chart(figure: go.Figure, key: str, alt: str, toolbar: bool = True) -> None:
     st.plotly_chart(
         for_paper(figure) if paper else figure, theme=None if paper else "streamlit", key=key, alt=alt, config=config
     )
+
+
+def scores(cells: pd.DataFrame, stressed: Sequence[bool], key: str, alt: str, text_columns: int = 1) -> None:
+    """A Plotly table. It would crush its columns on a phone, so there it scrolls sideways."""
+    st.html(
+        f"<style>.st-key-{key} {{overflow: auto hidden}} .st-key-{key} > div "
+        f"{{min-width: {95 * cells.shape[1]}px}}</style>"
+    )
+    chart(accuracy.table(cells, stressed, text_columns), key, alt, toolbar=False)
 
 
 def clickable_chart(figure: go.Figure, key: str, alt: str) -> float | None:

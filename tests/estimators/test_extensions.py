@@ -144,3 +144,13 @@ def test_a_series_that_runs_backwards_gives_the_same_model():
     forwards, backwards = (PSOGPR("fast").fit(days[::step], y[::step]) for step in (1, -1))
     assert "time order" in backwards.notes_[-1]
     assert backwards.predict_interval(days) == pytest.approx(forwards.predict_interval(days))
+
+
+def test_intervals_grow_with_the_distance_ahead_when_a_trend_wanders():
+    time, random = np.arange(300.0)[:, None], np.random.default_rng(0)
+    y = 0.05 * time[:, 0] + 2 * np.sin(time[:, 0] / 25) + random.normal(0, 0.1, 300)
+    model = PSOGPR("fast", validation="time", periodic=False).fit(time[:240], y[:240])
+    assert model.models_[0].predictor.calibration.drift > 0
+    widths = np.diff(model.predict_interval(time[240:]))[:, 0]
+    assert widths[-1] > 3 * widths[0]
+    assert covered(y[240:], model.predict_interval(time[240:])).mean() > 0.9

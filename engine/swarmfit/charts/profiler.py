@@ -79,7 +79,7 @@ def contour_map(
     """`mean` and `chance` have a row for each value of `up`."""
     grid = {"x": _axis(across[1]), "y": _axis(up[1])}
     colours = {
-        "colorscale": [[0, "#F4F7FB"], [1, "#6FA3E0"]],
+        "colorscale": [[0, "#F4F7FB"], [1, "#9CC0EA"]],
         "colorbar": {"title": {"text": text(target, 40), "side": "right"}, "thickness": 14},
     }
     figure = canvas(
@@ -102,7 +102,7 @@ def contour_map(
             z=chance,
             name=name,
             contours=where,
-            fillcolor=faded(GREEN, 0.4),
+            fillcolor=faded(GREEN, 0.22),
             line=line | {"color": GREEN},
             hoverinfo="skip",
             showlegend=True,

@@ -78,4 +78,6 @@ def importance(runs: Sequence[tuple[Task, Run]], target: str) -> go.Figure | Non
         heights, colour = [run.importance[name] for name in names], MODEL_COLOURS[task.key.model]
         figure.add_bar(y=heights, name=text(task.label), marker_color=colour, hovertemplate="%{y:.3g}")
     figure = styled(figure, None, f"RMSE added: {target}", height=360, showlegend=True)
-    return figure.update_xaxes(tickvals=list(range(len(names))), ticktext=[text(name, 24) for name in names])
+    return figure.update_xaxes(
+        tickvals=list(range(len(names))), ticktext=[text(name, 20) for name in names], ticklabeloverflow="allow"
+    )

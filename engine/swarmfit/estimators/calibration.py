@@ -35,6 +35,7 @@ class Calibration:
     coefficients: Floats
     shape: Shape
     rows: int
+    drift: float = 0.0  # for a forecast, the spread added by each scaled unit of time beyond the training rows
 
     @classmethod
     def fit(cls, actual: Floats, centre: Floats, spread: Floats, even: bool = False) -> "Calibration":
@@ -56,13 +57,25 @@ class Calibration:
         reach = np.abs(actual - centre) / np.maximum((high - low) / 2, FINEST)
         return float(np.quantile(reach, 0.95)) if np.mean(reach <= 1) < 0.9 else 1.0
 
+    def drift_needed(self, actual: Floats, centre: Floats, spread: Floats, ahead: Floats) -> float:
+        """The least drift with which 95% intervals hold these latent values, each so far ahead."""
+        needed = np.abs(actual - centre) / self.shape.size(ndtri(np.array(0.975)))
+        # The nearest rows miss by their noise alone, which says nothing of drift.
+        far = ahead > 0.25 * ahead.max()
+        lacking = np.sqrt(np.maximum(needed**2 - self.spreads(centre, spread) ** 2, 0.0))
+        return float(np.quantile(lacking[far] / ahead[far], 0.9)) if far.any() else 0.0
+
     def widened(self, factor: float) -> "Calibration":
         return replace(self, coefficients=self.coefficients + np.log(factor) * (np.arange(len(PRIOR)) == 0))
 
-    def apply(self, centre: Floats, spread: Floats, target: TargetMap) -> Distribution:
+    def spreads(self, centre: Floats, spread: Floats) -> Floats:
+        """The model's own, stretched."""
         spread = np.maximum(spread, FINEST)
         stretch = np.exp(_features(centre, spread, self.centres, self.log_spreads) @ self.coefficients)
-        return Distribution(centre, spread * stretch, self.shape, target)
+        return np.asarray(spread * stretch)
+
+    def apply(self, centre: Floats, spread: Floats, target: TargetMap, ahead: Floats | float = 0.0) -> Distribution:
+        return Distribution(centre, np.hypot(self.spreads(centre, spread), self.drift * ahead), self.shape, target)
 
 
 def _features(centre: Floats, spread: Floats, centres: Floats, log_spreads: Floats) -> Floats:

@@ -7,11 +7,11 @@ from functools import partial
 import numpy as np
 
 from swarmfit.analysis.metrics import errors
-from swarmfit.arrays import Flags, Floats, Folds, Indices, thinned
-from swarmfit.data.splits import Scheme
+from swarmfit.arrays import Flags, Floats, Indices
 from swarmfit.estimators import large
-from swarmfit.estimators.calibration import Calibration, rows_needed
+from swarmfit.estimators.calibration import Calibration
 from swarmfit.estimators.distribution import Distribution
+from swarmfit.estimators.forecasting import for_later_rows
 from swarmfit.estimators.holding_out import HeldOut, hold_out
 from swarmfit.estimators.predictor import Predictor
 from swarmfit.estimators.problem import Problem, Recipe, Tuned
@@ -19,13 +19,10 @@ from swarmfit.estimators.recipes import fit_seconds, recipe_for
 from swarmfit.estimators.screening import copies, gross_outliers
 from swarmfit.estimators.selection import Selection, narrowed, select_inputs
 from swarmfit.estimators.settings import RACE, ModelSettings
-from swarmfit.estimators.training import CALIBRATION_ROWS, FEWEST_ROWS, Training, pose
+from swarmfit.estimators.training import FEWEST_ROWS, Training, pose
 from swarmfit.models.kernels import KERNELS
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.workers import Workers
-
-# In time order, intervals are also tried on this last share of the rows, predicted in one go.
-FAR_AHEAD = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,8 +92,10 @@ def fit(
     held = predict(folds, monitor=monitor.stage("Checking the intervals", share, 1))
     latent = target.latent(training.y)
     calibration = _calibrated(held, latent, ~repeated & ~outliers, problem.scheme.ordered)
-    widening = _widening(calibration, partial(predict, monitor=monitor.silent()), problem.scheme, latent, kept)
-    calibration = calibration.widened(widening)
+    widening = 1.0
+    if problem.scheme.ordered and not monitor.cancelled():
+        quietly = partial(predict, monitor=monitor.silent())
+        calibration, widening = for_later_rows(calibration, quietly, problem, latent, kept)
 
     rows = problem.rows.take(np.flatnonzero(kept))
     return Fit(
@@ -118,19 +117,6 @@ def _calibrated(held: HeldOut, latent: Floats, sound: Flags, in_time_order: bool
     """Copies and outliers have no say, unless no other row was held out."""
     counted = sound[held.rows] | ~sound[held.rows].any()
     return Calibration.fit(latent[held.rows][counted], held.centre[counted], held.spread[counted], even=in_time_order)
-
-
-def _widening(
-    calibration: Calibration, predict: Callable[[Folds], HeldOut], scheme: Scheme, latent: Floats, kept: Flags
-) -> float:
-    """For rows in time order, how much wider the intervals must be to hold far ahead."""
-    if not scheme.ordered or len(latent) < 4 * rows_needed(0.95):
-        return 1.0
-    rows, later = (part[kept[part]] for part in scheme.split(FAR_AHEAD, 0))
-    if not (len(rows) and len(later)):
-        return 1.0
-    far = predict([(rows, later[thinned(len(later), CALIBRATION_ROWS)])])
-    return calibration.shortfall(latent[far.rows], far.centre, far.spread)
 
 
 def _race(training: Training, settings: ModelSettings, fit_one: Callable[..., Fit], monitor: Monitor) -> Fit:

@@ -66,10 +66,11 @@ def _on_trust(fit: Fit, training: Training) -> Iterator[str]:
             "The search began from an earlier optimum. If rows that tuned it are now test rows, the test scores are "
             "slightly flattered."
         )
-    if fit.widening > 1:
+    if fit.widening > 1.05:
+        how = "with the distance ahead, to" if fit.predictor.calibration.drift else "to"
         yield (
             "On later training rows the intervals did not hold as far ahead as a quarter of the series, so they were "
-            f"widened {fit.widening:.1f} times. Further ahead than that, they are untested."
+            f"widened {how} {fit.widening:.1f} times there. Further ahead than that, they are untested."
         )
     sound = ~np.isin(fit.held_rows, fit.outliers)
     if not np.ptp(training.y):

@@ -37,8 +37,10 @@ class Predictor:
         return self.scaling.apply(x)[:, self.columns]
 
     def predict(self, x: Floats) -> Distribution:
+        rows, time = self._rows(x), self.members[0].form.time
+        ahead = np.maximum(rows[:, time] - self.rows.x[:, time].max(), 0.0)
         with one_blas_thread():
-            return self.calibration.apply(*self.blend.predict(self._rows(x)), self.target)
+            return self.calibration.apply(*self.blend.predict(rows), self.target, ahead)
 
     def roughly(self, x: Floats) -> Floats:
         """The members' medians, blended: several times quicker than the distribution, and close to its mean."""
@@ -62,6 +64,7 @@ class Predictor:
             and all(set(form.kernels) <= set(KERNELS) and form.tasks <= rows for form in forms)
             and all({bend[0] for bend in form.bends} <= set(form.columns) <= set(range(form.inputs)) for form in forms)
             and all(member.vector.shape == (len(member.form.slots),) for member in self.members)
+            and all(0 <= form.time < form.inputs for form in forms)
             and shape.scores.shape == shape.sizes.shape
         )
 

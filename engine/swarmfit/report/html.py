@@ -36,7 +36,7 @@ def to_html(results: Results | None, comparison: Results | None = None) -> bytes
     page = Environment(autoescape=True).from_string(
         files(__package__).joinpath("page.html").read_text(encoding="utf-8")
     )
-    subtitle = f"From {first.source.name}. Made with Swarmfit on {datetime.date.today():%d %B %Y}."
+    subtitle = f"From {first.source.name}. Made with Swarmfit on {datetime.date.today()}."
     return page.render(
         title=f"Predicting {joined(first.study.data.targets)}", subtitle=subtitle, blocks=blocks, plotly=get_plotlyjs()
     ).encode()
