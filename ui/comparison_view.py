@@ -47,7 +47,8 @@ def show_optimizers(visitor: Visitor) -> None:
         contest = found[title]
         show.finding(verdict.verdict(contest))
         repeats = count(contest.repeats, "repeat") + (" so far" if slot.running else "")
-        about = f"{contest.title}, {repeats}. The fitness, which each tries to lower, is the {contest.fitness_label}."
+        subject = f"{contest.title} for {contest.task.key.target}" if contest.on_data else contest.title
+        about = f"{subject}, {repeats}. The fitness, which each tries to lower, is the {contest.fitness_label}."
         st.caption(plain(f"{about} {verdict.on_new_rows(contest)}"))
     _table(contest)
     names = ["Convergence", "The repeats", "Pair by pair", "The search itself", "Methods and citations"]

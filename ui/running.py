@@ -20,10 +20,13 @@ from ui.progress import watch
 from ui.text import plain
 from ui.visitor import Visitor
 
+# A job also has to be handed over and drawn, and a browser that shows its progress takes some of the cores.
+DRAWING_SECONDS, DRAWING_FACTOR = 1.5, 1.25
+
 
 def estimate(visitor: Visitor, tasks: list[Task] | None = None) -> str:
     seconds = estimate_seconds(visitor.source, tasks or plan(visitor.source, visitor.study), runner().cores)
-    return f"about {duration(seconds)}"
+    return f"about {duration(DRAWING_SECONDS + DRAWING_FACTOR * seconds)}"
 
 
 def run_button(visitor: Visitor, label: str | None = None, primary: bool = True) -> None:

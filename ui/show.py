@@ -36,10 +36,8 @@ def chart(figure: go.Figure, key: str, alt: str, toolbar: bool = True) -> None:
 
 def scores(cells: pd.DataFrame, stressed: Sequence[bool], key: str, alt: str, text_columns: int = 1) -> None:
     """A Plotly table. It would crush its columns on a phone, so there it scrolls sideways."""
-    st.html(
-        f"<style>.st-key-{key} {{overflow: auto hidden}} .st-key-{key} > div "
-        f"{{min-width: {95 * cells.shape[1]}px}}</style>"
-    )
+    least = sum(accuracy.column_pixels(cells))
+    st.html(f"<style>.st-key-{key} {{overflow: auto hidden}} .st-key-{key} > div {{min-width: {least}px}}</style>")
     chart(accuracy.table(cells, stressed, text_columns), key, alt, toolbar=False)
 
 

@@ -8,7 +8,7 @@ from sklearn.inspection import permutation_importance
 import swarmfit
 from swarmfit import BSALSSVM, PSOGPR
 from swarmfit.analysis.metrics import covered
-from swarmfit.data.examples import reference_problem
+from swarmfit.data.examples import EXAMPLES, reference_problem
 from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
 from swarmfit.estimators.fitting import fit
@@ -146,11 +146,11 @@ def test_a_series_that_runs_backwards_gives_the_same_model():
     assert backwards.predict_interval(days) == pytest.approx(forwards.predict_interval(days))
 
 
-def test_intervals_grow_with_the_distance_ahead_when_a_trend_wanders():
-    time, random = np.arange(300.0)[:, None], np.random.default_rng(0)
-    y = 0.05 * time[:, 0] + 2 * np.sin(time[:, 0] / 25) + random.normal(0, 0.1, 300)
-    model = PSOGPR("fast", validation="time", periodic=False).fit(time[:240], y[:240])
-    assert model.models_[0].predictor.calibration.drift > 0
-    widths = np.diff(model.predict_interval(time[240:]))[:, 0]
-    assert widths[-1] > 3 * widths[0]
-    assert covered(y[240:], model.predict_interval(time[240:])).mean() > 0.9
+@pytest.mark.parametrize("kind", [PSOGPR, BSALSSVM])
+def test_forecast_intervals_grow_with_the_distance_ahead(kind):
+    table = EXAMPLES["co2"].load()
+    months, y = table[["Month"]], table["CO2 (ppm)"].to_numpy()
+    intervals = kind().fit(months[:288], y[:288]).predict_interval(months[288:])
+    widths = np.diff(intervals)[:, 0]
+    assert 2 * widths[0] < widths[-1] < 25
+    assert covered(y[288:], intervals).mean() > 0.9

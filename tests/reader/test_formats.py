@@ -152,3 +152,22 @@ def test_clean_public_data_gives_no_notes(shared):
         assert (table.notes, table.missing_codes) == ([], ()), path.name
         numbers = pd.read_csv(path).select_dtypes("number")
         np.testing.assert_allclose(table.frame[numbers.columns], numbers)
+
+
+def test_an_open_document_spreadsheet_is_read():
+    def cell(value):
+        kind = (
+            'office:value-type="string"'
+            if isinstance(value, str)
+            else f'office:value-type="float" office:value="{value}"'
+        )
+        return f"<table:table-cell {kind}><text:p>{value}</text:p></table:table-cell>"
+
+    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in ROWS)
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<office:body><table:table table:name="A">{rows}</table:table></office:body>')
+    frame = read_table(content.getvalue()).frame
+    assert [list(frame), *frame.to_numpy().tolist()] == ROWS

@@ -191,3 +191,10 @@ def test_an_unreachable_scheduler_is_named():
 def test_an_optimum_on_a_bound_is_pointed_out():
     (pressed,) = compare(STUDY.with_model("lssvm", bounds={"gam": (-2, -1)}))
     assert "lies on a bound of 'gam'" in pressed.notes()[0]
+
+
+def test_a_workbook_keeps_numbers_dates_text_and_gaps():
+    days = pd.to_datetime(["2024-02-29 13:30", None, "2024-03-01 00:00"])
+    table = pd.DataFrame({"n": [1.25, np.nan, -3e-9], "day": days, "text": ["{=1+1}", "007", None]}, index=[5, 5, 2])
+    back = pd.read_excel(io.BytesIO(exports.to_excel({"Sheet": table})), engine="calamine")
+    pd.testing.assert_frame_equal(back, table.reset_index(drop=True), check_dtype=False)

@@ -27,12 +27,17 @@ def shown(pairs: Sequence[tuple[Task, Run]], part: Part) -> list[Shown]:
     return [Shown(task.label, MODEL_COLOURS[task.key.model], run.parts[part]) for task, run in pairs]
 
 
+def column_pixels(cells: pd.DataFrame) -> list[int]:
+    """Enough for each column's longest text to stay on one line."""
+    return [28 + 7 * max(map(len, [name, *cells[name]])) for name in cells.columns]
+
+
 def table(cells: pd.DataFrame, stressed: Sequence[bool], text_columns: int = 1) -> go.Figure:
     """Cells that are already text, with some rows picked out."""
     align = ["left"] * text_columns + ["right"] * (cells.shape[1] - text_columns)
     rule = {"color": faded(GREY, 0.25), "width": 1}
     grid = go.Table(
-        columnwidth=[1.7] + [1] * (cells.shape[1] - 1),
+        columnwidth=column_pixels(cells),
         header={
             "values": [f"<b>{text(name)}</b>" for name in cells],
             "align": align,

@@ -41,7 +41,7 @@ class PolishedLSSVM:
     def tune(self, problem: Problem, workers: Workers, monitor: Monitor) -> Tuned:
         problem, sifting = sifted(problem, workers, monitor.stage("Sifting the inputs", 0, 0.05))
         shape, resuming = earlier_shape(problem, self.shape_rows)
-        stall, polish, choosing = WARM_STALL, self.polish // 2, 0
+        stall, polish, choosing = WARM_STALL, self.polish // 3, 0
         if shape is None:
             stall, polish = STALL, self.polish
             watch = monitor.stage("Choosing the kernel's shape", 0.05, 0.4)

@@ -15,7 +15,6 @@ from swarmfit.search.workers import Workers
 # must then be checked on rows that a fresh search, of a third of the length, has never seen.
 ROWS_PER_PARAMETER = 40
 SHORTER = 3
-NEAR = 0.1  # of the way from a warm start to a fresh particle
 
 
 class Classic:
@@ -28,9 +27,6 @@ class Classic:
         space = self.space(problem)
         first = drawn_within(problem, space.lower, space.upper)
         if (earlier := earlier_point(space, problem.settings.start)) is not None:
-            # A third of the population gathers round the earlier optimum. Alone, it would have no one to learn from.
-            near = max(len(first) // 3, 1)
-            first[:near] = earlier + NEAR * (first[:near] - earlier)
             first[0] = earlier
         search = explore(problem, space, first, workers, monitor.stage("Searching", 0, 1, draws_curve=True))
         return Tuned(

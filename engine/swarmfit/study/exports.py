@@ -1,11 +1,15 @@
 """Tables as files. Whatever a user wrote stays text: never a formula, a link or a LaTeX command."""
 
+import datetime
 import io
+import math
 import re
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import pandas as pd
 
+WIDEST_COLUMN = 80  # characters
 _FORMULA = re.compile(r"^(?=\s*[=@]|[\t\r]|\s*[+-](?![\d.]+(?:e[+-]?\d+)?%?$))")
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -33,15 +37,33 @@ def to_csv(table: pd.DataFrame) -> bytes:
 
 
 def to_excel(sheets: Mapping[str, pd.DataFrame]) -> bytes:
-    content, as_text = io.BytesIO(), {"strings_to_formulas": False, "strings_to_urls": False}
-    with pd.ExcelWriter(content, engine="xlsxwriter", engine_kwargs={"options": as_text}) as writer:
+    """Cell by cell, and by kind: that is several times quicker than pandas, and no text can pass for a formula."""
+    import xlsxwriter
+
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(
+        content, {"in_memory": True, "default_date_format": "yyyy-mm-dd hh:mm", "remove_timezone": True}
+    ) as book:
+        bold = book.add_format({"bold": True})
         for name, table in sheets.items():
-            sheet = writer.book.add_worksheet(name)  # type: ignore[union-attr, attr-defined, unused-ignore]
-            # XlsxWriter reads "{=...}" as a formula whatever its options say.
-            sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell) if cell[2] else None)
-            table.to_excel(writer, sheet_name=name, index=False, freeze_panes=(1, 0))
-            sheet.autofit(max_width=600)
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 0)
+            for place, (heading, column) in enumerate(table.items()):
+                sheet.write_string(0, place, str(heading), bold)
+                _write_column(sheet, place, column.reset_index(drop=True).dropna())
+                longest = max(len(str(cell)) for cell in [heading, *column.iloc[:100]])
+                sheet.set_column(place, place, min(longest, WIDEST_COLUMN) + 2)
     return content.getvalue()
+
+
+def _write_column(sheet: Any, place: int, known: pd.Series) -> None:
+    for row, cell in zip((known.index + 1).tolist(), known.tolist(), strict=True):
+        if isinstance(cell, int | float) and math.isfinite(cell):
+            sheet.write_number(row, place, cell)
+        elif isinstance(cell, datetime.datetime):
+            sheet.write_datetime(row, place, cell)
+        elif cell != "":
+            sheet.write_string(row, place, str(cell))
 
 
 def lines(heading: str, sentences: Iterable[str]) -> pd.DataFrame:

@@ -40,7 +40,7 @@ def headline(results: Results) -> str:
     baselines = {
         other.key.model: its.parts["test"].scores["rmse"] for other, its in results.finished if other.is_baseline
     }
-    error, line, spread = test.scores["rmse"], baselines["linear"], ""
+    error, line, spread = test.scores["rmse"], baselines.get("linear"), ""
     where = WHERE[task.data.validation].format(rows=len(test.rows), s="s" if len(test.rows) > 1 else "")
     if (ours := results.repeated_scores(task.label)) is not None:
         theirs = results.repeated_scores(BASELINES["linear"].label)
@@ -50,7 +50,7 @@ def headline(results: Results) -> str:
 
     against = _against_a_line(error, line, float(np.std(test.actual)))
     said = [
-        f"{where}, {task.label} is typically within {amount(error, target)} of the measured value{spread}, {against}."
+        f"{where}, {task.label} is typically within {amount(error, target)} of the measured value{spread}{against}."
     ]
     if "last" in baselines:
         said.append(f"Repeating the last known value is within {amount(baselines['last'], target)}.")
@@ -60,13 +60,15 @@ def headline(results: Results) -> str:
     return " ".join(said)
 
 
-def _against_a_line(error: float, line: float, spread: float) -> str:
+def _against_a_line(error: float, line: float | None, spread: float) -> str:
+    if line is None:  # a cancel came first
+        return ""
     if abs(error - line) <= max(SAME * line, 1e-6 * spread):
-        return "no better than a straight line"
+        return ", no better than a straight line"
     return (
-        f"{min(1 - error / line, 0.99):.0%} better than a straight line"
+        f", {min(1 - error / line, 0.99):.0%} better than a straight line"
         if error < line
-        else "worse than a straight line"
+        else ", worse than a straight line"
     )
 
 
