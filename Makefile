@@ -7,7 +7,7 @@ run: .venv/ready
 	$(BIN)/swarmfit
 
 test: .venv/ready-dev
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 check: .venv/ready-dev
 	$(BIN)/ruff check .

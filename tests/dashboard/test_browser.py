@@ -10,7 +10,7 @@ from swarmfit.data.examples import reference_problem
 
 @pytest.fixture(scope="module")
 def server(browser, start_dashboard, tmp_path_factory):
-    with start_dashboard(tmp_path_factory.mktemp("elsewhere")) as started:
+    with start_dashboard(tmp_path_factory.mktemp("elsewhere"), LOKY_MAX_CPU_COUNT="2") as started:
         yield started
 
 
@@ -99,8 +99,8 @@ def test_a_bound_is_typed_in_real_values_and_shown_in_log10_too(page, server):
 
 def test_column_names_stay_text(page, server):
     names = ["<b>x</b>", "$x$ %{y}", "=1+1 :red[a] :smile: www.example.test", "![i](/leak.png) (<i>u</i>)"]
-    table = reference_problem(80).set_axis(names, axis=1)
-    table["kind"] = np.resize(["<a href='/leak'>a</a>", "**b**"], 80)
+    table = reference_problem(160).set_axis(names, axis=1)
+    table["kind"] = np.resize(["<a href='/leak'>a</a>", "**b**"], 160)
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(server[0])

@@ -89,7 +89,7 @@ def test_a_refused_change_springs_back(visit):
 
 
 def test_a_bad_file_loses_nothing_and_a_change_marks_results_out_of_date(visit):
-    visit.upload(reference_problem(60))
+    visit.upload(reference_problem(160))
     visit.run()
     headline = visit.finding
     visit.upload(b"a,b\n1,2\n3,4,5\n6,7\n")
@@ -104,7 +104,7 @@ def test_a_bad_file_loses_nothing_and_a_change_marks_results_out_of_date(visit):
 
 
 def test_a_failed_run_keeps_the_earlier_results(visit):
-    visit.upload(reference_problem(60))
+    visit.upload(reference_problem(160))
     visit.run()
     visit.visitor.study = visit.visitor.study.with_both_models(target_transform="log")
     assert "above zero" in visit.run().error[0].value

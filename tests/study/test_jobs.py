@@ -20,7 +20,9 @@ ENDLESS = QUICK.with_both_models(preset="classic", population=200, generations=2
 
 @pytest.fixture(scope="module")
 def runner():
-    return Runner()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LOKY_MAX_CPU_COUNT", "2")
+        return Runner()
 
 
 def wait_for(condition):
