@@ -18,6 +18,9 @@ from swarmfit.estimators.distribution import Distribution, Shape, TargetMap
 PRIOR = np.array([100.0, 0.25, 0.08, 0.25])
 # Nothing is claimed to be finer than this, in standard deviations of the target.
 FINEST = 1e-12
+# A fold that happens to fit exactly claims no spread, and then any miss would make every interval vast.
+# So a spread counts as at least this share of the mean miss.
+LEAST_SPREAD = 0.3
 # Past the largest error seen, sizes grow as in a t distribution with at most this many degrees of freedom.
 TAIL_FREEDOM = 8
 
@@ -43,8 +46,9 @@ class Calibration:
 
         `even` keeps the stretch constant, for errors that come in runs and so say little of its shape.
         """
-        spread = np.maximum(spread, FINEST)
-        sizes = np.maximum(np.abs(actual - centre), FINEST) / spread
+        misses = np.maximum(np.abs(actual - centre), FINEST)
+        spread = np.maximum(spread, LEAST_SPREAD * misses.mean())
+        sizes = misses / spread
         centres = np.quantile(centre, np.linspace(0, 1, 11))
         log_spreads = np.quantile(np.log(spread), [0, 0.5, 1])
         features = _features(centre, spread, centres, log_spreads)
@@ -69,8 +73,8 @@ class Calibration:
         return replace(self, coefficients=self.coefficients + np.log(factor) * (np.arange(len(PRIOR)) == 0))
 
     def spreads(self, centre: Floats, spread: Floats) -> Floats:
-        """The model's own, stretched."""
-        spread = np.maximum(spread, FINEST)
+        """The model's own, stretched. None is taken to be less than the least that was tested."""
+        spread = np.maximum(spread, np.exp(self.log_spreads[0]))
         stretch = np.exp(_features(centre, spread, self.centres, self.log_spreads) @ self.coefficients)
         return np.asarray(spread * stretch)
 

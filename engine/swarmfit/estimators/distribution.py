@@ -68,11 +68,14 @@ class Distribution:
 
     @cached_property
     def mean(self) -> Floats:
-        if self.target.transform is None and self.target.limits == (None, None):
-            return self.target.observed(self.centre)
-        median = self._at(0.0)
+        """A transform magnifies the far tail, which is a guess. So it counts only up to the span of the rows."""
+        transform, median = self.target.transform, self._at(0.0)
+        if transform is None and self.target.limits == (None, None):
+            return median
+        reach = self.target.unit * np.ptp(transform.ends) if transform else np.inf
         mean: Floats = median + sum(
-            weight * (self._at(score) - median) for score, weight in zip(_SCORES, _WEIGHTS, strict=True)
+            weight * np.clip(self._at(score) - median, -reach, reach)
+            for score, weight in zip(_SCORES, _WEIGHTS, strict=True)
         )
         return mean
 

@@ -26,6 +26,7 @@ GROSS_SHARE = 0.5
 MOST_OUTLIERS = 0.1
 NEIGHBOURS = 8
 FEW_LEVELS = 10
+EVENT_REACH = 20.0
 # Setting rows aside must cut the others' held-out error to this share, or they stay.
 NEEDED_GAIN = 0.95
 
@@ -105,6 +106,9 @@ def _judge(problem: Problem, aside: Flags, transform: Transform) -> tuple[Flags,
     if len(np.unique(y)) <= FEW_LEVELS:  # on a scale of a few grades, a common grade is no error
         low, high = np.quantile(y, [0.05, 0.95])
         gross &= (y < low) | (y > high)
+    away = np.abs(y - np.median(y))
+    if np.median(away) == 0:  # where most rows are zero, say, the others are events and not errors
+        gross &= away > EVENT_REACH * np.quantile(away[away > 0], 0.75)
 
     # Beside a step or a steep edge, the model misses but some neighbours agree with the row.
     scaled = x / form.lengths(vector, 0)

@@ -34,9 +34,10 @@ PARAMETERS: dict[Role, Parameter] = {
     "quadratic": Parameter("quadratic", (-4, 2), (-6, 4), (-2, 0), (-1, 3.0, 1.5)),
     "mix": Parameter("mix", (-3, 3), (-3, 3), (0.3, 1), (0.5, 1.0, 1.0)),
     "noise": Parameter("noise", (-4, 0), (-9, 3), (-5, -0.5), (-2, 3.0, 2.0)),
-    "power": Parameter("power", (0, 1.5), (-0.5, 2), (0.6, 1), (1, 0.5, 0.5)),
+    "power": Parameter("power", (0, 1.5), (0, 2), (0.6, 1), (1, 0.5, 0.5)),
 }
 LSSVM_BOUNDS = (-2.0, 3.0)
+PILED_SHARE = 0.1
 
 
 def make_form(
@@ -57,6 +58,7 @@ def make_form(
     def settled(name: str, proposal: object) -> object:
         return proposal if (value := settings.chosen(name)) is None else value
 
+    transform = "none" if _is_piled_at_an_end(problem.rows.y) else transform
     columns = problem.kernel_inputs or range(x.shape[1])
     bendable = [j for j in columns if len(np.unique(x[:, j])) > 2] if settled("warp_inputs", warp_inputs) else []
     return Form(
@@ -73,6 +75,11 @@ def make_form(
         period=problem.period if settled("periodic", periodic) else None,
         quadratic=bool(settled("quadratic", quadratic)) and problem.time is not None,
     )
+
+
+def _is_piled_at_an_end(y: Floats) -> bool:
+    """As at a floor or a ceiling. The likelihood would gain without limit by stretching the target there."""
+    return bool(max(np.sum(y == y.min()), np.sum(y == y.max())) > max(PILED_SHARE * len(y), 1))
 
 
 def _box_cox(problem: Problem) -> BoxCox | None:

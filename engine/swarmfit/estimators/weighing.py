@@ -18,6 +18,7 @@ ERROR_SOFTNESS = 0.125
 # Members with less of the blend than this are not worth their cost.
 LEAST_WEIGHT = 0.05
 FORECAST_BLOCKS = 3
+STEEP = 5.0
 
 
 class Candidate(NamedTuple):
@@ -52,8 +53,15 @@ def weigh_forward(candidates: list[Candidate], problem: Problem) -> tuple[Member
 
 
 def _weightiest(members: list[Member], weights: Floats) -> tuple[Member, ...]:
+    # Members are mixed in the leader's units. A plain one may predict below zero, which a log-like one cannot take.
+    is_steep = np.array([_is_steep(member) for member in members])
+    weights = weights * (is_steep == (weights[is_steep].sum() > 0.5))
     order = np.argsort(-weights, kind="stable")[: np.sum(weights >= LEAST_WEIGHT)]
     return tuple(replace(members[i], weight=weights[i] / weights[order].sum()) for i in order)
+
+
+def _is_steep(member: Member) -> bool:
+    return member.form.transform is not None and member.form.transform.steepness(member.vector[-1]) > STEEP
 
 
 def leave_one_out_rmse(member: Member, rows: Rows) -> float:
