@@ -104,3 +104,11 @@ def test_published_tables(shared, file, given, target, off, validation):
     frame = read_table(shared / file).frame
     data, _ = start(frame, given)
     assert (data.target, set(frame) - {target, *data.inputs}, data.validation) == (target, off, validation)
+
+
+def test_a_table_sorted_by_its_target_is_no_series_but_a_growing_one_is():
+    random = np.random.default_rng(1)
+    noisy = TABLE.assign(y=TABLE["y"] + 2 * TABLE["y"].std() * random.normal(size=200))
+    assert start(noisy.sort_values("y", ignore_index=True))[0].validation == "random"
+    wear = TABLE.assign(x1=np.sin(np.arange(200) / 8), y=np.cumsum(random.exponential(size=200)))
+    assert start(wear)[0].validation == "time"

@@ -26,6 +26,9 @@ from swarmfit.study.spec import DataSettings
 Ask = Callable[[Callable[[], Any]], Any]
 
 IN_TIME_ORDER = 0.4
+# Rises less falls, as a share of both. It leaves room for a table that is sorted within groups.
+ONE_WAY = 0.8
+DRIFTING = 0.9
 ORDER_ROWS = (50, 2500)
 
 
@@ -65,7 +68,8 @@ def _order_check(source: Source, data: DataSettings, ask: Ask) -> Check | None:
         return None
     inputs = source.frame.iloc[rows][list(data.inputs)]
     with suppress(InputError):  # the same fault is reported when the rows are prepared
-        if (runs := ask(partial(_error_runs, Encoding.fit(inputs).apply(inputs), y[rows]))) > IN_TIME_ORDER:
+        x = Encoding.fit(inputs).apply(inputs)
+        if not _is_sorted_by_target(x, y[rows]) and (runs := ask(partial(_error_runs, x, y[rows]))) > IN_TIME_ORDER:
             return Check(
                 "time",
                 (),
@@ -73,6 +77,13 @@ def _order_check(source: Source, data: DataSettings, ask: Ask) -> Check | None:
                 f"{runs:.2f}).",
             )
     return None
+
+
+def _is_sorted_by_target(x: Floats, y: Floats) -> bool:
+    """Sorting leaves runs in the errors too. A target that grows over time differs in having an input that drifts."""
+    moves = np.sign(np.diff(y))
+    is_one_way = abs(moves.sum()) > ONE_WAY * np.count_nonzero(moves)
+    return bool(is_one_way and not any(autocorrelation(each) > DRIFTING for each in x.T if len(np.unique(each)) > 2))
 
 
 def _error_runs(x: Floats, y: Floats) -> float:
