@@ -1,4 +1,4 @@
-"""Default PSO-GPR against scikit-learn's Matern GP on small, noisy, wide and nearly linear tables."""
+"""Default PSO-GPR against scikit-learn's Matern GP on small, noisy, wide, skewed and nearly linear tables."""
 
 from collections.abc import Callable
 
@@ -25,6 +25,14 @@ def normal_inputs(
         random = np.random.default_rng(seed)
         x = random.normal(size=(rows, inputs))
         return x, function(x) + noise * random.normal(size=rows)
+
+    return make
+
+
+def skewed(outcome: Callable[[Floats], Floats]) -> Callable[[int, int], tuple[Floats, Floats]]:
+    def make(rows: int, seed: int) -> tuple[Floats, Floats]:
+        x, latent = normal_inputs(4, 0.5, lambda x: np.sin(2 * x[:, 0]) + np.tanh(x[:, 1]))(rows, seed)
+        return x, outcome(latent)
 
     return make
 
@@ -62,6 +70,8 @@ def tables() -> dict[str, list[Split]]:
         ),
         "small, 20 x 2": simulated(normal_inputs(2, 0.2, lambda x: np.tanh(x[:, 0]) + np.cos(x[:, 1])), 20),
         "very noisy, 150 x 6": simulated(normal_inputs(6, 1.5, lambda x: np.sin(2 * x[:, 0]) + x[:, 1]), 150),
+        "log-normal, 120 x 4": simulated(skewed(lambda latent: np.exp(1.5 * latent)), 120),
+        "half zeros, 120 x 4": simulated(skewed(lambda latent: np.maximum(latent, 0)), 120),
     }
 
 

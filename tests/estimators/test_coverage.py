@@ -43,3 +43,11 @@ def test_widths_follow_noise_that_grows_with_the_target(kind):
         held = covered(y[300:], model.predict_interval(x[300:]))
         shares.append([third.mean() for third in np.array_split(held[np.argsort(model.predict(x[300:]))], 3)])
     assert np.all((np.mean(shares, axis=0) > 0.91) & (np.mean(shares, axis=0) < 0.98))
+
+
+def test_a_fold_that_claims_no_spread_does_not_make_every_interval_vast():
+    actual, spread = np.random.default_rng(0).normal(size=50), np.repeat([1e-9, 1, 1, 1, 1], 10)
+    calibration = Calibration.fit(actual, np.zeros(50), spread)
+    ordinary, sure = np.ptp(calibration.apply(np.zeros(2), np.array([1.0, 0.0]), TargetMap(0, 1)).interval(), axis=1)
+    assert 3 < ordinary < 12
+    assert sure > 1

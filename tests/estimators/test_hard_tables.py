@@ -152,3 +152,31 @@ def test_physical_limits_are_respected(kind):
     values = np.column_stack([model.predict_interval(3 * NEW_X), model.predict(3 * NEW_X)])
     assert (values.min(), values.max()) == (0, 1)
     assert coverage(model, y=np.clip(NEW_Y, 0, 1)) > 0.9
+
+
+SKEWED = {
+    "log-normal": lambda signal, noise: np.exp(2 * signal + noise),
+    "a long tail downwards": lambda signal, noise: -np.exp(1.5 * signal + 0.4 * noise),
+    "mostly zero": lambda signal, noise: np.maximum(signal + 0.6 * noise - 1.3, 0) ** 2,
+    "pass or fail": lambda signal, noise: 1.0 * (signal + noise > -0.8),
+}
+
+
+@pytest.mark.parametrize("name", SKEWED)
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_skewed_or_piled_target_gets_sane_means_and_widths(kind, name, seed):
+    random = np.random.default_rng(seed)
+    x = random.uniform(-1, 1, (1100, 4))
+    y = SKEWED[name](truth(x), random.normal(size=1100))
+    model = kind().fit(x[:100], y[:100])
+    assert error(model, x[100:], y[100:]) < 1.15 * max(y[:100].std(), y[100:].std())
+    assert np.ptp(model.predict_interval(x[100:]), axis=1).mean() < 7 * y.std()
+    assert coverage(model, x[100:], y[100:]) > 0.87
+
+
+def test_rare_events_are_no_errors_but_a_slip_among_them_is(kind):
+    random = np.random.default_rng(0)
+    y = np.where(np.arange(120) % 15, 0.0, 1 + 5 * random.exponential(size=120))
+    assert not noted(kind("fast").fit(X, y), "grossly wrong")
+    y[7] = 9999
+    assert noted(kind("fast").fit(X, y), "1 training row (row 8)")
