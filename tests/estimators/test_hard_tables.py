@@ -169,8 +169,9 @@ def test_a_skewed_or_piled_target_gets_sane_means_and_widths(kind, name, seed):
     x = random.uniform(-1, 1, (1100, 4))
     y = SKEWED[name](truth(x), random.normal(size=1100))
     model = kind().fit(x[:100], y[:100])
-    assert error(model, x[100:], y[100:]) < 1.15 * max(y[:100].std(), y[100:].std())
-    assert np.ptp(model.predict_interval(x[100:]), axis=1).mean() < 7 * y.std()
+    spread = max(y[:100].std(), y[100:].std())  # with a long tail, the two differ widely
+    assert error(model, x[100:], y[100:]) < 1.15 * spread
+    assert np.ptp(model.predict_interval(x[100:]), axis=1).mean() < 7 * spread
     assert coverage(model, x[100:], y[100:]) > 0.87
 
 

@@ -47,7 +47,7 @@ class BoxCox:
     def inverse(self, z: Floats, power: float) -> Floats:
         z = z / self.typical
         inside = np.clip(z, boxcox(self.low, power), boxcox(self.high, power))
-        ratio = inv_boxcox(inside, power)
+        ratio = np.asarray(inv_boxcox(inside, power), dtype=float)
         return self.zero + self.typical * (ratio + (z - inside) / self._slope_beyond(ratio, power))
 
     @staticmethod
