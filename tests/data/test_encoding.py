@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
-from swarmfit.data.encoding import Encoding
+from swarmfit.data.encoding import Encoding, as_dates
 from swarmfit.data.scaling import Scaling
 from swarmfit.errors import InputError
 
@@ -38,3 +38,10 @@ def test_dates_become_elapsed_time_and_the_cycles_that_they_cover():
 def test_scaling_matches_scikit_learn(kind, theirs):
     x = np.random.default_rng(0).lognormal(size=(50, 3))
     assert Scaling.fit(x, kind).apply(2 * x) == pytest.approx(theirs.fit(x).transform(2 * x))
+
+
+def test_dates_of_any_century_become_days_and_back():
+    frame = pd.DataFrame({"due": pd.to_datetime(["1182-03-01", "1970-01-03", "9999-12-31"])})
+    days = Encoding.fit(frame).apply(frame)[:, 0]
+    assert days.tolist() == [-287752, 2, 2932896]
+    assert as_dates(days) == frame["due"].tolist()

@@ -132,3 +132,8 @@ def test_a_dataframe_may_hold_text_dates_and_gaps():
 def test_bad_settings_name_their_cause(parameters, cause):
     with pytest.raises(ValueError, match=cause):
         PSOGPR(**parameters).fit(X, Y)
+
+
+def test_a_table_with_no_inputs_is_refused():
+    with pytest.raises(ValueError, match="no columns"):
+        PSOGPR().fit(pd.DataFrame(index=range(len(Y))), Y)

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from swarmfit.arrays import thinned
 from swarmfit.charts.style import BLUE, canvas, faded, styled, text
-from swarmfit.data.encoding import as_labels, as_numbers, kind_of
+from swarmfit.data.encoding import as_dates, as_labels, as_numbers, kind_of
 
 MOST_BARS = 15
 # A page holds several of these charts, and a browser draws each point.
@@ -25,7 +25,7 @@ def distribution(column: pd.Series) -> go.Figure:
         low, width = (values.min(), np.ptp(values)) if len(values) else (0.0, 0.0)
         counts, edges = np.histogram((values - low) / (width or 1.0), bins=24, range=(0, 1))
         middles = low + width * (edges[:-1] + edges[1:]) / 2
-        x = list(pd.to_datetime(middles, unit="D")) if kind_of(column) == "date" else middles.tolist()
+        x = as_dates(middles) if kind_of(column) == "date" else middles.tolist()
     bars = go.Bar(x=x, y=counts, marker_color=BLUE, hovertemplate="%{x}: %{y} rows<extra></extra>")
     return _small(canvas(bars), column, "Rows").update_layout(bargap=0.08)
 

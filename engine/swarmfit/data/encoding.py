@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Literal
 
 import numpy as np
@@ -34,8 +35,13 @@ def kind_of(column: pd.Series) -> Kind:
 def as_numbers(column: pd.Series) -> Floats:
     """Dates as days since 1970. Whatever is not a number is NaN."""
     if pd.api.types.is_datetime64_any_dtype(column):
-        column = (column.dt.tz_localize(None) - pd.Timestamp(0)) / pd.Timedelta(days=1)
+        column = (column.dt.tz_localize(None) - pd.Timestamp("1970-01-01")) / pd.Timedelta(1, "D").as_unit("s")
     return pd.to_numeric(column, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+
+
+def as_dates(days: Floats) -> list[datetime]:
+    """The other way, to the second."""
+    return [datetime(1970, 1, 1) + timedelta(seconds=round(day * 86_400)) for day in days]
 
 
 def as_labels(column: pd.Series) -> pd.Series:

@@ -183,7 +183,9 @@ class TunedRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def _training_table(self, X: Table, y: ArrayLike) -> tuple[pd.DataFrame, pd.DataFrame]:
         """An array must be all numbers. A DataFrame may hold text, dates and gaps, and rows with no target."""
         frame, _ = validate_data(self, X, y, skip_check_array=True)
-        if isinstance(X, pd.DataFrame) and X.shape[1]:
+        if isinstance(X, pd.DataFrame):
+            if X.columns.empty:
+                raise InputError("X has no columns. A model needs at least one input.")
             frame = frame.rename(columns=str)
         else:
             x = validate_data(self, X, dtype=np.float64, ensure_min_samples=FEWEST_ROWS)

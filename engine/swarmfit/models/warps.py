@@ -48,7 +48,7 @@ class BoxCox:
         z = z / self.typical
         inside = np.clip(z, boxcox(self.low, power), boxcox(self.high, power))
         ratio = np.asarray(inv_boxcox(inside, power), dtype=float)
-        return self.zero + self.typical * (ratio + (z - inside) / self._slope_beyond(ratio, power))
+        return np.asarray(self.zero + self.typical * (ratio + (z - inside) / self._slope_beyond(ratio, power)))
 
     @staticmethod
     def _slope_beyond(end: Floats, power: float) -> Floats:

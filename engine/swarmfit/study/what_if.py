@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from swarmfit.arrays import Floats
-from swarmfit.data.encoding import Column, Encoding, as_labels
+from swarmfit.data.encoding import Column, Encoding, as_dates, as_labels
 from swarmfit.estimators.distribution import Distribution
 from swarmfit.estimators.model import FittedModel
 from swarmfit.study.dataset import Dataset
@@ -34,11 +34,7 @@ def dials(dataset: Dataset, importance: Mapping[str, float]) -> list[Dial]:
             values = np.append(
                 np.linspace(dataset.novelty.low[first], dataset.novelty.high[first], CURVE_POINTS), start
             )
-            *grid, start = (
-                pd.to_datetime(values, unit="D").round("s").to_pydatetime()
-                if column.kind == "date"
-                else values.tolist()
-            )
+            *grid, start = as_dates(values) if column.kind == "date" else values.tolist()
             found.append(Dial(column, grid, start))
         elif column.levels:
             label = as_labels(dataset.inputs[column.name].iloc[[row]]).iloc[0]
