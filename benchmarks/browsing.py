@@ -1,5 +1,6 @@
 """A server, a browser and a stopwatch, for the benchmarks of the dashboard."""
 
+import asyncio
 import contextlib
 import os
 import shutil
@@ -30,13 +31,13 @@ TIMER = """() => {
   for (const kind of ["click", "keyup"]) addEventListener(kind, start, {capture: true, once: true});
   window.timed = new Promise(done => new MutationObserver((changes, watcher) => {
     const state = app.dataset.testScriptState, now = performance.now() - started;
-    ran ||= state === 'running';
+    ran ||= state === 'running' || changes.some(each => each.target === app && each.oldValue === 'running');
     if (!ran || state === 'running' || (answered && !changes.some(each => each.target.closest?.('.js-plotly-plot'))))
       return;
     answered ??= now;
     clearTimeout(quiet);
     quiet = setTimeout(() => { watcher.disconnect(); done([answered, now]) }, 500);
-  }).observe(app, {attributes: true, childList: true, subtree: true}));
+  }).observe(app, {attributeOldValue: true, childList: true, subtree: true}));
 }"""
 
 
@@ -84,7 +85,7 @@ async def milliseconds(page: Page, action: Awaitable[object]) -> tuple[int, int]
     await page.wait_for_timeout(500)
     await page.evaluate(TIMER)
     await action
-    answered, drawn = await page.evaluate("window.timed")
+    answered, drawn = await asyncio.wait_for(page.evaluate("window.timed"), 20)
     return round(answered), round(drawn)
 
 

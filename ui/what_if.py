@@ -18,6 +18,7 @@ from ui.bench import Bench
 from ui.text import plain
 
 MOST_CURVES = 8
+SLIDER_YEARS = range(1700, 2250)  # Streamlit's slider counts microseconds in a JavaScript number
 
 
 def _dial_key(bench: Bench, dial: Dial) -> str:
@@ -32,9 +33,11 @@ def _dial(bench: Bench, dial: Dial) -> None:
     label = plain(dial.column.name)
     options: dict[str, Any] = {"key": _dial_key(bench, dial), "persist_state": "session"}
     low, high = dial.values[0], dial.values[-1]
-    widget: Any = st.selectbox if dial.column.kind == "category" or low == high else st.slider
+    is_far = dial.column.kind == "date" and not {low.year, high.year} <= set(SLIDER_YEARS)
+    widget: Any = st.selectbox if dial.column.kind == "category" or low == high or is_far else st.slider
     if widget is st.selectbox:
-        widget(label, list(dict.fromkeys(dial.values)), index=dial.values.index(dial.start), **options)
+        choices = list(dict.fromkeys([*dial.values, dial.start]))
+        widget(label, choices, index=choices.index(dial.start), **options)
     elif dial.column.kind == "date":
         widget(label, low, high, dial.start, (high - low) / 200, **options)
     else:

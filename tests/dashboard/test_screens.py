@@ -288,3 +288,12 @@ def test_the_series_example_is_tested_on_later_rows(visit):
     visit.app.selectbox(key="example").select("co2").run()
     assert "time order" in visit.run().info[0].value
     assert re.match(r"On 72 later rows, .* within [012]\.\d+ ppm", visit.finding)
+
+
+def test_a_stand_in_date_of_year_9999_breaks_no_screen(visit):
+    due = ["9999-12-31" if row % 7 == 0 else f"2024-0{1 + row * row % 9}-{10 + row % 11}" for row in range(160)]
+    visit.upload(reference_problem(160).assign(due=due))
+    assert "due" in visit.visitor.study.data.inputs
+    visit.run()
+    for screen in SCREENS:
+        assert not visit.go(screen).error

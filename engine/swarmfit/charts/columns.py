@@ -1,5 +1,7 @@
 """A first look at the table."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -15,6 +17,7 @@ MOST_POINTS = 300
 
 def distribution(column: pd.Series) -> go.Figure:
     """Counted here, so that the browser receives a few bars and not every row."""
+    x: list[Any]
     if kind_of(column) == "category":
         top = as_labels(column).value_counts()[:MOST_BARS]
         x, counts = [text(name, 20) for name in top.index], top.to_numpy()

@@ -1,6 +1,22 @@
 """Rough seconds on one core of a current laptop. They size batches and time estimates, never a result."""
 
+import timeit
+from functools import cache
+
+import numpy as np
+
+from swarmfit.search.blas import one_blas_thread
+
 NEIGHBOUR_SECONDS = 8e-4  # one prediction from the nearest rows
+YARDSTICK_SECONDS = 1.5e-3
+
+
+@cache
+def slowness() -> float:
+    """How many times longer this machine takes than the laptop, by the best of a few kernel-like sums."""
+    matrix = np.full((300, 300), 1e-3)
+    with one_blas_thread():
+        return min(timeit.repeat(lambda: np.exp(matrix @ matrix), number=1, repeat=10)) / YARDSTICK_SECONDS
 
 
 def validation_seconds(rows: int) -> float:

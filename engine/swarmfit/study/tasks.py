@@ -11,6 +11,7 @@ from swarmfit.estimators.accurate_gpr import RefinedGPR
 from swarmfit.estimators.problem import Recipe
 from swarmfit.estimators.recipes import fit_seconds, recipe_for
 from swarmfit.estimators.settings import ModelSettings
+from swarmfit.search.cost import slowness
 from swarmfit.study.baselines import BASELINES, boosting_seconds
 from swarmfit.study.source import Source
 from swarmfit.study.spec import DataSettings
@@ -88,6 +89,6 @@ class Task:
 def estimate_seconds(source: Source, tasks: Sequence[Task], cores: int) -> float:
     """Whole runs share out well. Within one run, baselines keep to one core and the rest shares out in part."""
     distinct = {task.fingerprint(source): task for task in tasks}.values()
-    return sum(
+    return slowness() * sum(
         task.seconds(source) / (cores if task.spread else 1 if task.is_baseline else cores**0.75) for task in distinct
     )
