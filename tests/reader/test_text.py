@@ -91,7 +91,10 @@ def test_a_narrow_table_is_told_from_its_preamble(above, separator):
 @pytest.mark.parametrize(
     ("encoding", "name"),
     [
+        ("utf-8", "Δp"),
+        ("utf-8", "résumé élevé"),
         ("utf-16", "Température"),
+        ("utf-16-le", "load"),
         ("utf-16-le", "Température"),
         ("gbk", "抗压强度"),
         ("gbk", "温度"),

@@ -56,7 +56,9 @@ def _decode(data: bytes, reading: Reading) -> str:
             return data.decode(encoding)
         except UnicodeError:
             raise InputError(f"The file is not {encoding} text. Set another encoding.") from None
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False)
+    # Text is seldom valid UTF-8 by chance, yet the ranking takes "Δp" for Chinese. Zero bytes belong to UTF-16.
+    match = min(matches, key=lambda each: each.encoding != "utf_8" or b"\0" in data, default=None)
     if match is None:
         raise InputError(NOT_TEXT)
     reading.used["encoding"] = encoding = match.encoding.replace("_", "-")
