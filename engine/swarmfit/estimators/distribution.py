@@ -14,6 +14,7 @@ from swarmfit.models.warps import BoxCox
 # Moments are sums over these normal scores.
 _SCORES = np.linspace(-4.0, 4.0, 65)
 _WEIGHTS = np.exp(-0.5 * _SCORES**2) / np.exp(-0.5 * _SCORES**2).sum()
+MEAN_SPANS = 3.0
 
 
 @dataclass(frozen=True)
@@ -68,11 +69,11 @@ class Distribution:
 
     @cached_property
     def mean(self) -> Floats:
-        """A transform magnifies the far tail, which is a guess. So it counts only up to the span of the rows."""
+        """A transform magnifies the far tail, which is a guess. So it counts only up to a few spans of the rows."""
         transform, median = self.target.transform, self._at(0.0)
         if transform is None and self.target.limits == (None, None):
             return median
-        reach = self.target.unit * np.ptp(transform.ends) if transform else np.inf
+        reach = MEAN_SPANS * self.target.unit * np.ptp(transform.ends) if transform else np.inf
         mean: Floats = median + sum(
             weight * np.clip(self._at(score) - median, -reach, reach)
             for score, weight in zip(_SCORES, _WEIGHTS, strict=True)
