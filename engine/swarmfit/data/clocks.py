@@ -22,11 +22,11 @@ def time_order(frame: pd.DataFrame, clock: str | None) -> Indices:
     return rows[np.argsort(times[rows], kind="stable")]
 
 
-def runs_one_way(times: Floats) -> bool:
-    """Whether nearly every step down the table goes the same way in time."""
-    steps = np.diff(times[np.isfinite(times)])
+def runs_one_way(values: Floats, share: float = 0.98, fewest_moves: int = FEWEST_STEPS) -> bool:
+    """Whether the steps down the table go the same way: rises less falls must exceed this share of both."""
+    steps = np.diff(values[np.isfinite(values)])
     moves = np.sign(steps[steps != 0])
-    return len(moves) >= FEWEST_STEPS and bool(abs(moves.mean()) > 0.98)
+    return len(moves) >= fewest_moves and bool(abs(moves.mean()) > share)
 
 
 def ticks_evenly(times: Floats) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 
 from swarmfit.analysis.series import autocorrelation
 from swarmfit.arrays import Floats
+from swarmfit.data.clocks import runs_one_way
 from swarmfit.data.encoding import Encoding, as_numbers
 from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
@@ -26,8 +27,7 @@ from swarmfit.study.spec import DataSettings
 Ask = Callable[[Callable[[], Any]], Any]
 
 IN_TIME_ORDER = 0.4
-# Rises less falls, as a share of both. It leaves room for a table that is sorted within groups.
-ONE_WAY = 0.8
+ONE_WAY = 0.8  # leaves room for a table that is sorted within groups
 DRIFTING = 0.9
 ORDER_ROWS = (50, 2500)
 
@@ -81,9 +81,8 @@ def _order_check(source: Source, data: DataSettings, ask: Ask) -> Check | None:
 
 def _is_sorted_by_target(x: Floats, y: Floats) -> bool:
     """Sorting leaves runs in the errors too. A target that grows over time differs in having an input that drifts."""
-    moves = np.sign(np.diff(y))
-    is_one_way = abs(moves.sum()) > ONE_WAY * np.count_nonzero(moves)
-    return bool(is_one_way and not any(autocorrelation(each) > DRIFTING for each in x.T if len(np.unique(each)) > 2))
+    drifts = (autocorrelation(each) > DRIFTING for each in x.T if len(np.unique(each)) > 2)
+    return runs_one_way(y, ONE_WAY, fewest_moves=1) and not any(drifts)
 
 
 def _error_runs(x: Floats, y: Floats) -> float:
