@@ -36,7 +36,7 @@ def run(source, study):
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
-@settings(max_examples=3)
+@settings(max_examples=5)
 @given(seed=st.integers(0, 10**6))
 def test_changing_test_rows_changes_nothing_in_the_fitted_model(scheme, seed):
     source = Source("table", TABLE, test_rows=30 * (scheme == "test file"))
