@@ -137,3 +137,35 @@ def test_several_targets_are_saved_together_and_warm_start_a_later_fit(swarmfit)
     )
     assert later["front"][1]["inputs"] == ["x1", "x2"]
     assert "earlier optimum" in " ".join(later["notes"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("fit table.csv --save table.csv", "being read"),
+        ("fit table.csv --report ./table.csv", "being read"),
+        ("fit table.csv --report soft.csv", "being read"),
+        ("fit table.csv --save hard.csv", "being read"),
+        ("fit table.csv --test-file other.csv --save other.csv", "being read"),
+        ("fit table.csv --warm-start other.csv --save other.csv", "being read"),
+        ("fit table.csv --save new --report folder/../new", "Two outputs"),
+        ("fit table.csv --save absent/model.swarmfit", "cannot be written"),
+        ("fit table.csv --report folder", "cannot be written"),
+        (f"fit table.csv --report {'x' * 300}", "cannot be written"),
+        ("run study.toml --save study.toml", "being read"),
+        ("run study.toml --report table.csv", "being read"),
+        ("run study.toml --data other.csv --save other.csv", "being read"),
+        ("run study.toml --save new --report new", "Two outputs"),
+        ("predict other.csv table.csv --output other.csv", "being read"),
+    ],
+)
+def test_an_output_that_would_lose_something_is_refused_before_any_work(swarmfit, monkeypatch, arguments, cause):
+    Path("folder").mkdir()
+    Path("soft.csv").symlink_to("table.csv")
+    Path("hard.csv").hardlink_to("table.csv")
+    Path("other.csv").write_bytes(Path("table.csv").read_bytes())
+    Path("study.toml").write_text('[table]\nfile = "table.csv"\n[study.data]\ntarget = "y"\ninputs = ["x1"]')
+    before = {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
+    monkeypatch.setattr("swarmfit.cli.output.execute", lambda *_, **__: pytest.fail("a fit began"))
+    assert cause in swarmfit(*arguments.split())[0]
+    assert {path: path.read_bytes() for path in Path().iterdir() if path.is_file()} == before

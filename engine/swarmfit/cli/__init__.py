@@ -37,7 +37,9 @@ def fit(
 ) -> None:
     """Tune one model and score it on rows that it has not seen."""
     from swarmfit.cli import commands, loading
+    from swarmfit.formats.writing import check_outputs
 
+    check_outputs([save, report], reads=[file, roles.test_file, modelling.warm_start])
     source, study = loading.load(file, reading, roles, {"models": [model], "seed": seed})
     commands.fit(source, loading.modelled(study, modelling), jobs, json, save, refit, report)
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-from swarmfit.cli.output import carry_out, out, print_json, print_notes, print_results, print_table, require_folders
+from swarmfit.cli.output import carry_out, out, print_json, print_notes, print_results, print_table
 from swarmfit.cli.summary import summary
 from swarmfit.estimators.model import FittedModel
 from swarmfit.estimators.model_file import pack_models
-from swarmfit.storage.container import write_atomically
+from swarmfit.formats.writing import check_outputs, write_atomically
 from swarmfit.study.baselines import QUICK
 from swarmfit.study.contest import contests
 from swarmfit.study.contest_tables import summary_text
@@ -25,7 +25,6 @@ from swarmfit.study.verdict import on_new_rows, verdict
 def fit(
     source: Source, study: Study, jobs: int, as_json: bool, save: Path | None, refit: bool, report: Path | None
 ) -> None:
-    require_folders(save, report)
     results = carry_out(source, study, plan(source, study, baselines=QUICK), jobs)
     if save:
         write_atomically(save, pack_models(*(_model(view, refit, jobs) for view in results.by_target.values())))
@@ -46,8 +45,8 @@ def run(
     jobs: int,
     as_json: bool,
 ) -> None:
-    require_folders(save, report)
     settings = SettingsFile.read(path)
+    check_outputs([save, report], reads=[path, data, *settings.table.files(path.parent)])
     source, study = settings.source(path.parent, data), settings.study
     if settings.table.digest not in (None, source.digest):
         source = replace(

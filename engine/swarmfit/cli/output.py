@@ -1,7 +1,6 @@
 """Results go to standard output; progress and notes go to standard error."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 import pandas as pd
 from pydantic_core import to_json
@@ -10,7 +9,6 @@ from rich.console import Console
 from rich.progress import Progress as ProgressBar
 from rich.table import Table
 
-from swarmfit.errors import InputError
 from swarmfit.study import findings, tables
 from swarmfit.study.execute import Event, execute
 from swarmfit.study.results import Results
@@ -59,10 +57,3 @@ def print_results(results: Results) -> None:
         print_table(tables.cross_validation_table(repeated))
         out.print("On the single split:")
     print_table(tables.score_table(results, ["test"]).drop(columns="Rows"))
-
-
-def require_folders(*paths: Path | None) -> None:
-    """Before the work, so that none is lost to a mistyped path."""
-    for path in filter(None, paths):
-        if not path.parent.is_dir() or path.is_dir():
-            raise InputError(f"{path} cannot be written: it is a folder, or its folder does not exist.")

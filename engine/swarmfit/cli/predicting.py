@@ -4,12 +4,12 @@ import sys
 from pathlib import Path
 
 from swarmfit.cli.options import Reading
-from swarmfit.cli.output import print_notes, require_folders
+from swarmfit.cli.output import print_notes
 from swarmfit.data.reader import read_table
 from swarmfit.errors import InputError
 from swarmfit.estimators.model import Requirement, beside
 from swarmfit.estimators.model_file import unpack_models
-from swarmfit.storage.container import write_atomically
+from swarmfit.formats.writing import check_outputs, write_atomically
 from swarmfit.study import exports
 
 
@@ -22,11 +22,9 @@ def predict(
     at_least: float | None,
     at_most: float | None,
 ) -> None:
-    require_folders(output)
+    check_outputs([output], reads=[model_path, file])
     if None not in (at_least, at_most):
         raise InputError("Give --at-least or --at-most, not both.")
-    if output and output.exists() and any(path.exists() and output.samefile(path) for path in (file, model_path)):
-        raise InputError(f"{output} is one of the files being read. Write the predictions to another.")
     limit = at_most if at_least is None else at_least
     requirement = None if limit is None else Requirement(limit, at_most is None)
     saved, table = unpack_models(model_path), read_table(file, **vars(reading))

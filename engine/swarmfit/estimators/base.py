@@ -24,7 +24,7 @@ from swarmfit.estimators.model_file import pack_models
 from swarmfit.estimators.settings import Model, ModelSettings, Preset, Solver, Transform
 from swarmfit.estimators.tables import fit_table, scheme_for, trainings_of
 from swarmfit.estimators.training import FEWEST_ROWS
-from swarmfit.storage.container import write_atomically
+from swarmfit.formats.writing import write_atomically
 
 Table = pd.DataFrame | ArrayLike
 

@@ -3,11 +3,9 @@
 import io
 import json
 import os
-import tempfile
 import zipfile
 import zlib
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -86,20 +84,6 @@ def unpack(source: str | os.PathLike[str] | bytes, kind: Kind, schema: type[Cont
         MemoryError,
     ):
         raise InputError(f"This is not a Swarmfit {kind} file, or it is damaged.") from None
-
-
-def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
-    """The file is the old one or the new one, whole, whatever happens meanwhile."""
-    path = Path(path)
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".swarmfit-") as folder:
-            with open(Path(folder, "new"), "wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            os.replace(file.name, path)
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:

@@ -27,6 +27,9 @@ class Origin(Settings):
     reading: dict[str, Any] = Field(default_factory=dict)
     digest: str | None = None  # of the table as it was read
 
+    def files(self, folder: Path) -> list[Path]:
+        return [folder / name for name in (self.file, self.test_file) if name]
+
 
 class SettingsFile(Settings):
     version: int = 1

@@ -1,0 +1,1 @@
+"""The container, each file's schema and migrations, and safe writing."""
