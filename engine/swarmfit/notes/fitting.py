@@ -1,0 +1,5 @@
+"""Notes on a fit."""
+
+from swarmfit.notes.wording import Wording
+
+WORDINGS: dict[str, Wording] = {}

@@ -1,0 +1,5 @@
+"""Notes on how a file was read."""
+
+from swarmfit.notes.wording import Wording
+
+WORDINGS: dict[str, Wording] = {}
