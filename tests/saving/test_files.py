@@ -31,7 +31,7 @@ from swarmfit.study.suggest import suggest
 from swarmfit.study.tracker import Tracker
 from swarmfit.study.verdict import verdict
 
-FIXTURES = Path(__file__).parent
+FIXTURES = Path(__file__).parent / "version_1"
 NASTY = "=1+1 <b>x</b> </script>$x$ %{y}"
 TABLE = reference_problem(160).assign(
     site=pd.Series(["北", "b", None, "=2+2"] * 40, dtype="str"),
