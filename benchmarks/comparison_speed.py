@@ -9,11 +9,11 @@ from sklearn.preprocessing import scale
 
 from swarmfit.cli.output import carry_out
 from swarmfit.data.examples import reference_problem
-from swarmfit.study.dataset import prepare
+from swarmfit.study.checks.suggest import suggest
 from swarmfit.study.planning import plan_comparison
 from swarmfit.study.source import Source
 from swarmfit.study.spec import EXPERIMENTS, Study
-from swarmfit.study.suggest import suggest
+from swarmfit.tuning.dataset import prepare
 
 
 def seconds(source: Source, study: Study, jobs: int) -> float:

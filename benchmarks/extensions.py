@@ -13,10 +13,10 @@ from sklearn.datasets import make_friedman1
 from swarmfit import BSALSSVM, PSOGPR, read_table
 from swarmfit.cli.output import carry_out
 from swarmfit.data.examples import reference_problem
+from swarmfit.study.checks.suggest import suggest
 from swarmfit.study.planning import plan
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
-from swarmfit.study.suggest import suggest
 
 Kind = type[PSOGPR | BSALSSVM]
 

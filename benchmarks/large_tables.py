@@ -23,7 +23,7 @@ from sklearn.preprocessing import StandardScaler
 
 from swarmfit import BSALSSVM, PSOGPR
 from swarmfit.analysis.metrics import covered
-from swarmfit.estimators import large
+from swarmfit.tuning import large
 
 
 def watched(work: Callable[[], Any]) -> tuple[Any, float, float]:

@@ -10,15 +10,15 @@ from common import Split, rmse, show, splits, table, timed
 from joblib import Parallel, delayed
 
 from swarmfit.data.splits import Scheme
-from swarmfit.estimators.accurate_gpr import ACCURATE_GPR, RefinedGPR
-from swarmfit.estimators.blend import Blend
-from swarmfit.estimators.problem import Problem, Tuned
-from swarmfit.estimators.settings import ModelSettings
-from swarmfit.estimators.spaces import likely_box
-from swarmfit.estimators.training import Training, pose
+from swarmfit.fitted.blend import Blend
+from swarmfit.fitted.settings import ModelSettings
 from swarmfit.models.solver import condition
+from swarmfit.parallel.workers import Workers
 from swarmfit.search.monitor import Monitor
-from swarmfit.search.workers import Workers
+from swarmfit.tuning.problem import Problem, Tuned
+from swarmfit.tuning.recipes.gpr import ACCURATE_GPR, RefinedGPR
+from swarmfit.tuning.recipes.spaces import likely_box
+from swarmfit.tuning.training import Training, pose
 
 SPLITS = 6
 EXTRA_STARTS = 3

@@ -1,15 +1,15 @@
 import streamlit as st
 
-from swarmfit.charts import accuracy, tuning
-from swarmfit.study import findings, interval_tables, tables, terms
-from swarmfit.study.baselines import BASELINES
+from swarmfit.present import findings, interval_tables, tables, terms
+from swarmfit.present.charts import accuracy, tuning
+from swarmfit.study.rivals import BASELINES
 from swarmfit.study.runs import PARTS
-from ui import show
-from ui.comparison_view import show_optimizers
+from ui.compare.optimizers import show_optimizers
 from ui.navigation import enter
-from ui.running import need_results
-from ui.saving import save_menu
-from ui.text import plain
+from ui.widgets import show
+from ui.widgets.running import need_results
+from ui.widgets.saving import save_menu
+from ui.widgets.text import plain
 
 visitor = enter()
 first = "Optimisers" if visitor.comparison.job or visitor.comparison.results else "Models"

@@ -1,18 +1,18 @@
 import streamlit as st
 
-from swarmfit.charts import columns
 from swarmfit.data.examples import EXAMPLES
 from swarmfit.errors import InputError
-from swarmfit.study import terms
+from swarmfit.present import terms
+from swarmfit.present.charts import columns
 from swarmfit.words import count, joined
-from ui import show
-from ui.data_checks import show_checks
-from ui.data_roles import pick_columns, pick_split, pick_validation
-from ui.data_source import pick_table
+from ui.data.checks import show_checks
+from ui.data.roles import pick_columns, pick_split, pick_validation
+from ui.data.source import pick_table
 from ui.navigation import enter
-from ui.running import estimate, run_button
-from ui.saving import save_menu
-from ui.text import plain
+from ui.widgets import show
+from ui.widgets.running import estimate, run_button
+from ui.widgets.saving import save_menu
+from ui.widgets.text import plain
 
 CHARTS_A_PAGE = 9
 PREVIEW_ROWS = 2000

@@ -1,19 +1,21 @@
 import streamlit as st
 
-from swarmfit.estimators.model import Requirement
-from swarmfit.estimators.model_file import pack_models
-from swarmfit.study import findings, using
-from swarmfit.study.what_if import dials
+from swarmfit.fitted.model import Requirement
+from swarmfit.formats.model_file import pack_models
+from swarmfit.present import findings
+from swarmfit.study import using
+from swarmfit.use.what_if import dials
 from swarmfit.words import count
-from ui import show, what_if
-from ui.bench import Bench
-from ui.controls import attempt
 from ui.navigation import enter
-from ui.new_rows import show_new_rows
-from ui.progress import report_ending, watch
-from ui.running import need_results
-from ui.saving import save_menu
-from ui.text import plain
+from ui.predict import what_if
+from ui.predict.new_rows import show_new_rows
+from ui.state.bench import Bench
+from ui.widgets import show
+from ui.widgets.controls import attempt
+from ui.widgets.progress import report_ending, watch
+from ui.widgets.running import need_results
+from ui.widgets.saving import save_menu
+from ui.widgets.text import plain
 
 LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99)
 

@@ -1,15 +1,15 @@
 import streamlit as st
 
-from swarmfit.study import findings
+from swarmfit.present import findings
 from swarmfit.study.planning import plan
 from swarmfit.words import duration
-from ui import show
-from ui.found import show_found
 from ui.navigation import enter, screen
-from ui.progress import report_ending, watch
-from ui.running import need_results, run_button
-from ui.saving import save_menu
-from ui.text import plain
+from ui.run.found import show_found
+from ui.widgets import show
+from ui.widgets.progress import report_ending, watch
+from ui.widgets.running import need_results, run_button
+from ui.widgets.saving import save_menu
+from ui.widgets.text import plain
 
 visitor = enter()
 job = visitor.tuning.job

@@ -3,17 +3,18 @@ from functools import partial
 import streamlit as st
 
 from swarmfit.errors import InputError
-from swarmfit.estimators.recipes import searched_dimensions
-from swarmfit.estimators.settings import MODELS, RACE, ModelSettings
-from swarmfit.study import terms
+from swarmfit.fitted.settings import MODELS, RACE, ModelSettings
+from swarmfit.present import terms
 from swarmfit.study.spec import Study
+from swarmfit.tuning.recipes.registry import searched_dimensions
 from swarmfit.words import count, joined
-from ui import model_settings, search_settings, show
-from ui.bounds import edit_bounds
-from ui.controls import Fields
 from ui.navigation import enter
-from ui.running import estimate, need_dataset, run_button, start_run
-from ui.text import plain
+from ui.search_space import model_settings, search_settings
+from ui.search_space.bounds import edit_bounds
+from ui.widgets import show
+from ui.widgets.controls import Fields
+from ui.widgets.running import estimate, need_dataset, run_button, start_run
+from ui.widgets.text import plain
 
 visitor = enter()
 study = visitor.study

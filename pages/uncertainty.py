@@ -1,13 +1,14 @@
 import streamlit as st
 
-from swarmfit.charts import accuracy, intervals
-from swarmfit.estimators.calibration import level_statement
-from swarmfit.study import findings, interval_tables, tables
+from swarmfit.fitted.calibration import level_statement
+from swarmfit.present import findings, interval_tables, tables
+from swarmfit.present.charts import accuracy, intervals
 from swarmfit.study.runs import Part
-from ui import residuals, show
 from ui.navigation import enter
-from ui.running import need_results
-from ui.text import plain
+from ui.uncertainty import residuals
+from ui.widgets import show
+from ui.widgets.running import need_results
+from ui.widgets.text import plain
 
 visitor = enter()
 results = need_results(visitor, "where predictions can be trusted")

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from ui.sessions import current_visitor
-from ui.text import plain
-from ui.visitor import Visitor
+from ui.state.sessions import current_visitor
+from ui.state.visitor import Visitor
+from ui.widgets.text import plain
 
 HERE = Path(__file__).parent
 SCREENS = {

@@ -8,11 +8,11 @@ from streamlit.testing.v1 import AppTest
 
 from swarmfit.cli import commands
 from swarmfit.data.examples import reference_problem
-from swarmfit.report.html import to_html
+from swarmfit.present.report.html import to_html
 from swarmfit.study.settings_file import SettingsFile
 from swarmfit.study.study_file import pack_study, unpack_study
-from ui.controls import data_fields
 from ui.navigation import SCREENS
+from ui.widgets.controls import data_fields
 
 APP = Path(__file__).resolve().parents[2] / "app.py"
 

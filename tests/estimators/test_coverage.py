@@ -4,8 +4,8 @@ import pytest
 from swarmfit import BSALSSVM, PSOGPR
 from swarmfit.analysis.metrics import covered
 from swarmfit.data.examples import reference_problem
-from swarmfit.estimators.calibration import Calibration
-from swarmfit.estimators.distribution import TargetMap
+from swarmfit.fitted.calibration import Calibration
+from swarmfit.fitted.distribution import TargetMap
 
 
 @pytest.mark.parametrize("kind", [PSOGPR, BSALSSVM])

@@ -11,13 +11,13 @@ from swarmfit.analysis.metrics import covered
 from swarmfit.data.examples import EXAMPLES, reference_problem
 from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
-from swarmfit.estimators.fitting import fit
-from swarmfit.estimators.large import choose_solver
-from swarmfit.estimators.notes import notes
-from swarmfit.estimators.settings import ModelSettings
-from swarmfit.estimators.training import Training
+from swarmfit.fitted.settings import ModelSettings
+from swarmfit.parallel.workers import Workers
 from swarmfit.search.monitor import Monitor
-from swarmfit.search.workers import Workers
+from swarmfit.tuning.fitting import fit
+from swarmfit.tuning.large import choose_solver
+from swarmfit.tuning.remarks import notes
+from swarmfit.tuning.training import Training
 
 FRESH = reference_problem(1000, seed=99).to_numpy()
 

@@ -16,7 +16,7 @@ from swarmfit.models.likelihood import likelihood_slope
 from swarmfit.models.neighbours import NeighbourPosterior
 from swarmfit.models.solver import Posterior
 from swarmfit.models.warps import BoxCox, bend
-from swarmfit.search.blas import one_blas_thread
+from swarmfit.parallel.blas import one_blas_thread
 
 RANDOM = np.random.default_rng(0)
 X, NEW = RANDOM.normal(size=(61, 3)), RANDOM.normal(size=(300, 3))

@@ -13,12 +13,12 @@ from pymoo.problems.functional import FunctionalProblem
 from scipy.optimize import brute, differential_evolution
 from scipy.stats import mannwhitneyu, qmc
 
-from swarmfit.search.blas import one_blas_thread
+from swarmfit.parallel.blas import one_blas_thread
+from swarmfit.parallel.workers import Workers
 from swarmfit.search.functions import FUNCTIONS, Shifted
 from swarmfit.search.loop import search
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.optimizing import create_optimizer, first_population
-from swarmfit.search.workers import Workers
 
 SIZE, GENERATIONS, DIMENSIONS = 20, 25, 4
 BUDGET = SIZE * (GENERATIONS + 1)

@@ -7,10 +7,10 @@ from scipy.optimize import rosen, rosen_der
 from swarmfit.errors import InputError
 from swarmfit.optimizers.newton import Descent, descend
 from swarmfit.optimizers.registry import OPTIMIZERS
+from swarmfit.parallel.workers import Workers
 from swarmfit.search.loop import search
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.optimizing import create_optimizer
-from swarmfit.search.workers import Workers
 
 
 class Bowl:

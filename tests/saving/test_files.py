@@ -16,20 +16,20 @@ from hypothesis import strategies as st
 import swarmfit
 from swarmfit.data.examples import reference_problem
 from swarmfit.errors import InputError
-from swarmfit.estimators.model_file import unpack_models
-from swarmfit.report.html import to_html
-from swarmfit.report.workbook import to_workbook
-from swarmfit.storage import container
-from swarmfit.study.contest import contests
+from swarmfit.formats import container
+from swarmfit.formats.model_file import unpack_models
+from swarmfit.jobs.tracker import Tracker
+from swarmfit.present.findings import headline
+from swarmfit.present.report.html import to_html
+from swarmfit.present.report.workbook import to_workbook
+from swarmfit.present.verdict import verdict
+from swarmfit.study.checks.suggest import suggest
+from swarmfit.study.comparison.contest import contests
 from swarmfit.study.execute import execute
-from swarmfit.study.findings import headline
 from swarmfit.study.planning import plan, plan_comparison
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.study.study_file import Saved, pack_study, unpack_study
-from swarmfit.study.suggest import suggest
-from swarmfit.study.tracker import Tracker
-from swarmfit.study.verdict import verdict
 
 FIXTURES = Path(__file__).parent / "version_1"
 NASTY = "=1+1 <b>x</b> </script>$x$ %{y}"

@@ -11,12 +11,12 @@ from threadpoolctl import threadpool_info
 
 from swarmfit.errors import InputError
 from swarmfit.models.form import Form, Rows
+from swarmfit.parallel.workers import Workers
 from swarmfit.search.loop import Stall, search
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.objectives import objective_for
 from swarmfit.search.optimizing import create_optimizer
 from swarmfit.search.space import Space
-from swarmfit.search.workers import Workers
 
 
 class Recorded:

@@ -1,6 +1,6 @@
 import pytest
 
-from swarmfit.search.memory import room_in_containers
+from swarmfit.parallel.memory import room_in_containers
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import pytest
 
 from swarmfit import read_table
 from swarmfit.data.examples import reference_problem
+from swarmfit.study.checks.suggest import suggest
 from swarmfit.study.source import Source
-from swarmfit.study.suggest import suggest
 
 TABLE = reference_problem(200)
 RANDOM = np.random.default_rng(0)

@@ -12,16 +12,16 @@ from distributed import Client
 
 from swarmfit.data.examples import reference_problem
 from swarmfit.errors import InputError
-from swarmfit.study import exports
-from swarmfit.study.contest import contests
+from swarmfit.jobs.tracker import Tracker
+from swarmfit.present import exports
+from swarmfit.present.methods_text import methods
+from swarmfit.present.verdict import verdict
+from swarmfit.study.checks.suggest import suggest
+from swarmfit.study.comparison.contest import contests
 from swarmfit.study.execute import execute
-from swarmfit.study.methods_text import methods
 from swarmfit.study.planning import plan_comparison
 from swarmfit.study.source import Source
 from swarmfit.study.spec import EXPERIMENTS, Study
-from swarmfit.study.suggest import suggest
-from swarmfit.study.tracker import Tracker
-from swarmfit.study.verdict import verdict
 
 SOURCE = Source("reference", reference_problem(150))
 STUDY = Study(data=suggest(SOURCE)).with_comparison(

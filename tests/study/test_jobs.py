@@ -5,13 +5,13 @@ import pytest
 
 from swarmfit.data.examples import reference_problem
 from swarmfit.errors import InputError
-from swarmfit.study.findings import headline
-from swarmfit.study.limits import Limits
+from swarmfit.jobs.limits import Limits
+from swarmfit.jobs.runner import LONGEST_QUEUE, Runner
+from swarmfit.present.findings import headline
+from swarmfit.study.checks.suggest import suggest
 from swarmfit.study.planning import plan
-from swarmfit.study.runner import LONGEST_QUEUE, Runner
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
-from swarmfit.study.suggest import suggest
 
 SOURCE = Source("reference", reference_problem(200))
 QUICK = Study(data=suggest(SOURCE)).with_both_models(preset="fast")

@@ -6,14 +6,14 @@ from hypothesis import strategies as st
 
 from swarmfit import read_table
 from swarmfit.data.examples import reference_problem
-from swarmfit.study.dataset import prepare
+from swarmfit.jobs.tracker import Tracker
+from swarmfit.present.findings import behind_the_headline, headline
+from swarmfit.study.checks.suggest import suggest
 from swarmfit.study.execute import execute
-from swarmfit.study.findings import behind_the_headline, headline
 from swarmfit.study.planning import plan
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
-from swarmfit.study.suggest import suggest
-from swarmfit.study.tracker import Tracker
+from swarmfit.tuning.dataset import prepare
 
 TABLE = reference_problem(160).assign(site=np.resize(["a", "b", "c"], 160), batch=np.arange(160) // 8)
 TABLE.loc[::9, "x3"] = np.nan

@@ -5,21 +5,21 @@ from pathlib import Path
 
 from swarmfit.cli.output import carry_out, out, print_json, print_notes, print_results, print_table
 from swarmfit.cli.summary import summary
-from swarmfit.estimators.model import FittedModel
-from swarmfit.estimators.model_file import pack_models
+from swarmfit.fitted.model import FittedModel
+from swarmfit.formats.model_file import pack_models
 from swarmfit.formats.writing import check_outputs, write_atomically
-from swarmfit.study.baselines import QUICK
-from swarmfit.study.contest import contests
-from swarmfit.study.contest_tables import summary_text
+from swarmfit.present.contest_tables import summary_text
+from swarmfit.present.verdict import on_new_rows, verdict
+from swarmfit.study.checks.suggest import suggest
+from swarmfit.study.comparison.contest import contests
 from swarmfit.study.planning import plan, plan_comparison
 from swarmfit.study.results import Results
+from swarmfit.study.rivals import QUICK
 from swarmfit.study.settings_file import SettingsFile
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.study.study_file import Saved, pack_study
-from swarmfit.study.suggest import suggest
 from swarmfit.study.using import model_of, refit_task
-from swarmfit.study.verdict import on_new_rows, verdict
 
 
 def fit(
@@ -74,8 +74,8 @@ def _model(results: Results, refit: bool, jobs: int) -> FittedModel:
 
 def _write_report(path: Path | None, results: Results, comparison: Results | None) -> None:
     if path:
-        from swarmfit.report.html import to_html
-        from swarmfit.report.workbook import to_workbook
+        from swarmfit.present.report.html import to_html
+        from swarmfit.present.report.workbook import to_workbook
 
         write_atomically(path, (to_workbook if path.suffix.lower() == ".xlsx" else to_html)(results, comparison))
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from swarmfit.cli.options import Modelling, Reading, Roles
 from swarmfit.data.reader import ReadOptions
-from swarmfit.estimators.model_file import unpack_models
-from swarmfit.study.dataset import require_columns
+from swarmfit.formats.model_file import unpack_models
+from swarmfit.study.checks.suggest import suggest, with_targets
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
-from swarmfit.study.suggest import suggest, with_targets
+from swarmfit.tuning.dataset import require_columns
 
 
 def load(file: Path, reading: Reading, roles: Roles, settings: dict[str, Any]) -> tuple[Source, Study]:

@@ -9,13 +9,13 @@ from rich.console import Console
 from rich.progress import Progress as ProgressBar
 from rich.table import Table
 
-from swarmfit.study import findings, tables
+from swarmfit.jobs.tracker import Tracker
+from swarmfit.present import findings, tables
 from swarmfit.study.execute import Event, execute
 from swarmfit.study.results import Results
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.study.tasks import Task
-from swarmfit.study.tracker import Tracker
 
 # A column's name is text, never markup.
 out = Console(markup=False, emoji=False, highlight=False)

@@ -7,10 +7,10 @@ from swarmfit.cli.options import Reading
 from swarmfit.cli.output import print_notes
 from swarmfit.data.reader import read_table
 from swarmfit.errors import InputError
-from swarmfit.estimators.model import Requirement, beside
-from swarmfit.estimators.model_file import unpack_models
+from swarmfit.fitted.model import Requirement, beside
+from swarmfit.formats.model_file import unpack_models
 from swarmfit.formats.writing import check_outputs, write_atomically
-from swarmfit.study import exports
+from swarmfit.present import exports
 
 
 def predict(

@@ -1,1 +1,1 @@
-"""PSOGPR and BSALSSVM: presets, the choice of a form, and the calibration of intervals."""
+"""The scikit-learn face of the models."""

@@ -17,14 +17,14 @@ from swarmfit.arrays import Floats
 from swarmfit.data.encoding import Encoding
 from swarmfit.data.scaling import ScalingKind
 from swarmfit.errors import InputError
-from swarmfit.estimators.calibration import level_statement
-from swarmfit.estimators.distribution import Distribution
-from swarmfit.estimators.model import FittedModel
-from swarmfit.estimators.model_file import pack_models
-from swarmfit.estimators.settings import Model, ModelSettings, Preset, Solver, Transform
 from swarmfit.estimators.tables import fit_table, scheme_for, trainings_of
-from swarmfit.estimators.training import FEWEST_ROWS
+from swarmfit.fitted.calibration import level_statement
+from swarmfit.fitted.distribution import Distribution
+from swarmfit.fitted.model import FittedModel
+from swarmfit.fitted.settings import Model, ModelSettings, Preset, Solver, Transform
+from swarmfit.formats.model_file import pack_models
 from swarmfit.formats.writing import write_atomically
+from swarmfit.tuning.training import FEWEST_ROWS
 
 Table = pd.DataFrame | ArrayLike
 

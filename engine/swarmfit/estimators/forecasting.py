@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from swarmfit.arrays import Flags, Floats, Fold, Folds, thinned
-from swarmfit.estimators.calibration import Calibration, rows_needed
-from swarmfit.estimators.holding_out import HeldOut
-from swarmfit.estimators.problem import Problem
-from swarmfit.estimators.training import CALIBRATION_ROWS
+from swarmfit.fitted.calibration import Calibration, rows_needed
+from swarmfit.tuning.calibrating import HeldOut
+from swarmfit.tuning.problem import Problem
+from swarmfit.tuning.training import CALIBRATION_ROWS
 
 # Each trial predicts this share of the rows in one go, from all that come before. They start at these shares.
 REACH = 0.25

@@ -5,7 +5,7 @@ import os
 from swarmfit.estimators.base import TunedRegressor
 from swarmfit.estimators.gpr import PSOGPR
 from swarmfit.estimators.lssvm import BSALSSVM
-from swarmfit.estimators.model_file import unpack_models
+from swarmfit.formats.model_file import unpack_models
 
 
 def load(path: str | os.PathLike[str]) -> TunedRegressor:

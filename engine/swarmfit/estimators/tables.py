@@ -10,16 +10,16 @@ from swarmfit.data.clocks import runs_one_way, time_order
 from swarmfit.data.encoding import Encoding, as_numbers, kind_of
 from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
-from swarmfit.estimators.fitting import Fit, fit
-from swarmfit.estimators.joint import fit_jointly
-from swarmfit.estimators.model import FittedModel
-from swarmfit.estimators.notes import notes
-from swarmfit.estimators.report import Report, report
-from swarmfit.estimators.settings import ModelSettings
-from swarmfit.estimators.training import Training
+from swarmfit.fitted.model import FittedModel
+from swarmfit.fitted.settings import ModelSettings
+from swarmfit.parallel.spreading import spread
+from swarmfit.parallel.workers import Workers
 from swarmfit.search.monitor import Monitor
-from swarmfit.search.spreading import spread
-from swarmfit.search.workers import Workers
+from swarmfit.tuning.fitting import Fit, fit
+from swarmfit.tuning.joint import fit_jointly
+from swarmfit.tuning.remarks import notes
+from swarmfit.tuning.report import Report, report
+from swarmfit.tuning.training import Training
 from swarmfit.words import count, listing
 
 

@@ -1,1 +1,1 @@
-"""Search spaces, objectives, the one search loop and its workers."""
+"""Search spaces, objectives and the one search loop."""

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from swarmfit.search.blas import one_blas_thread
+from swarmfit.parallel.blas import one_blas_thread
 
 NEIGHBOUR_SECONDS = 8e-4  # one prediction from the nearest rows
 YARDSTICK_SECONDS = 1.5e-3

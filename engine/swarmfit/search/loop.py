@@ -10,9 +10,9 @@ import numpy as np
 from swarmfit.arrays import Floats, Indices
 from swarmfit.errors import InputError
 from swarmfit.optimizers.base import Optimizer
+from swarmfit.parallel.workers import Workers
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.objectives import Objective
-from swarmfit.search.workers import Workers
 
 # A slow generation is evaluated in slices about this long, so that a cancel is heard soon.
 SLICE_SECONDS = 0.35

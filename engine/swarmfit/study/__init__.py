@@ -1,1 +1,1 @@
-"""A table and validated settings in, results out; and the jobs that run them."""
+"""Settings, the tasks that they make, and their results."""

@@ -5,13 +5,13 @@ from functools import cache, partial
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
+from swarmfit.parallel.spreading import spread
+from swarmfit.parallel.workers import Workers
 from swarmfit.search.monitor import Monitor, Progress
-from swarmfit.search.spreading import spread
-from swarmfit.search.workers import Workers
-from swarmfit.study.dataset import prepare
 from swarmfit.study.runs import Run, run_function, run_jointly, run_task
 from swarmfit.study.source import Source
 from swarmfit.study.tasks import JOINT, RunKey, Task
+from swarmfit.tuning.dataset import prepare
 
 
 class Event(NamedTuple):

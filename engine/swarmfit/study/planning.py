@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
-from swarmfit.estimators.settings import RACE, ModelSettings
+from swarmfit.fitted.settings import RACE, ModelSettings
 from swarmfit.optimizers.registry import OPTIMIZERS
 from swarmfit.search.functions import FUNCTIONS
-from swarmfit.study.baselines import BASELINES, PLAIN_GP, QUICK
+from swarmfit.study.rivals import BASELINES, PLAIN_GP, QUICK
 from swarmfit.study.source import Source
 from swarmfit.study.spec import OUTER_FOLDS, Comparison, Study
 from swarmfit.study.tasks import ABLATED, FUNCTION, JOINT, RunKey, Task

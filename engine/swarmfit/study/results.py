@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from swarmfit.analysis.metrics import errors
-from swarmfit.study.dataset import Dataset, prepare
 from swarmfit.study.runs import PARTS, Predicted, Run
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.study.tasks import RunKey, Task
+from swarmfit.tuning.dataset import Dataset, prepare
 
 
 @dataclass(frozen=True, eq=False)

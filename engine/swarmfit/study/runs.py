@@ -10,23 +10,23 @@ import numpy as np
 from swarmfit.analysis.importance import permutation_importance
 from swarmfit.analysis.metrics import covered, errors
 from swarmfit.arrays import Floats, Indices, thinned
-from swarmfit.estimators.calibration import Calibration
-from swarmfit.estimators.distribution import Distribution
-from swarmfit.estimators.fitting import Fit, fit
-from swarmfit.estimators.joint import fit_jointly
-from swarmfit.estimators.large import EXACT_ROWS
-from swarmfit.estimators.notes import notes
-from swarmfit.estimators.predictor import Predictor
-from swarmfit.estimators.report import Report, report
-from swarmfit.estimators.training import pose
+from swarmfit.fitted.calibration import Calibration
+from swarmfit.fitted.distribution import Distribution
+from swarmfit.fitted.predictor import Predictor
+from swarmfit.parallel.workers import Workers
 from swarmfit.search.functions import Shifted
 from swarmfit.search.loop import Search, search
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.optimizing import create_optimizer, first_population
-from swarmfit.search.workers import Workers
-from swarmfit.study.baselines import BASELINES, Learner
-from swarmfit.study.dataset import Dataset
+from swarmfit.study.rivals import BASELINES, Learner
 from swarmfit.study.tasks import Task
+from swarmfit.tuning.dataset import Dataset
+from swarmfit.tuning.fitting import Fit, fit
+from swarmfit.tuning.joint import fit_jointly
+from swarmfit.tuning.large import EXACT_ROWS
+from swarmfit.tuning.remarks import notes
+from swarmfit.tuning.report import Report, report
+from swarmfit.tuning.training import pose
 
 Part = Literal["training", "validation", "test"]
 PARTS: tuple[Part, ...] = ("training", "validation", "test")

@@ -10,7 +10,7 @@ import pandas as pd
 from swarmfit.data.encoding import Kind, kind_of
 from swarmfit.data.reader import ReadOptions, Table, read_table
 from swarmfit.errors import InputError
-from swarmfit.study.check import Check
+from swarmfit.study.checks.check import Check
 from swarmfit.study.spec import DataSettings
 from swarmfit.words import count, listing
 

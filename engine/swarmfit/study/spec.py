@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from swarmfit.data.lags import INPUT_LAGS
 from swarmfit.errors import InputError
-from swarmfit.estimators.settings import MODELS, MOST_POPULATION, Model, ModelSettings
+from swarmfit.fitted.settings import MODELS, MOST_POPULATION, Model, ModelSettings
 from swarmfit.optimizers.registry import OPTIMIZERS
 from swarmfit.settings import Settings
 from swarmfit.words import listing

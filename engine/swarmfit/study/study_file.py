@@ -9,8 +9,8 @@ import pandas as pd
 
 from swarmfit.arrays import Floats, Indices
 from swarmfit.errors import InputError
-from swarmfit.storage.container import Document, pack, unpack
-from swarmfit.study.check import Check
+from swarmfit.formats.container import Document, pack, unpack
+from swarmfit.study.checks.check import Check
 from swarmfit.study.results import Results
 from swarmfit.study.runs import Run
 from swarmfit.study.source import Source

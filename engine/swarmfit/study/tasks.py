@@ -7,14 +7,14 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from swarmfit.estimators.accurate_gpr import RefinedGPR
-from swarmfit.estimators.problem import Recipe
-from swarmfit.estimators.recipes import fit_seconds, recipe_for
-from swarmfit.estimators.settings import ModelSettings
+from swarmfit.fitted.settings import ModelSettings
 from swarmfit.search.cost import slowness
-from swarmfit.study.baselines import BASELINES, boosting_seconds
+from swarmfit.study.rivals import BASELINES, boosting_seconds
 from swarmfit.study.source import Source
 from swarmfit.study.spec import DataSettings
+from swarmfit.tuning.problem import Recipe
+from swarmfit.tuning.recipes.gpr import RefinedGPR
+from swarmfit.tuning.recipes.registry import fit_seconds, recipe_for
 
 # In place of a model's name, for a task whose target is a test function.
 FUNCTION = "function"

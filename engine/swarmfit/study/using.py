@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from swarmfit.estimators.model import FittedModel, Requirement
+from swarmfit.fitted.model import FittedModel, Requirement
 from swarmfit.study.results import Results
 from swarmfit.study.runs import Predicted, Run
 from swarmfit.study.tasks import Task

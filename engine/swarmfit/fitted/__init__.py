@@ -1,0 +1,1 @@
+"""The one fitted model: its preparation, predictor, distribution and calibration."""

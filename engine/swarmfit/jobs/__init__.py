@@ -1,0 +1,1 @@
+"""Background processes, progress, cancelling and the cache."""

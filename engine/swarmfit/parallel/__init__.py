@@ -1,0 +1,1 @@
+"""Workers, BLAS threads and memory."""

@@ -1,0 +1,144 @@
+"""The sentence that opens each screen."""
+
+import numpy as np
+
+from swarmfit.analysis.bins import by_bin, cut
+from swarmfit.analysis.metrics import binomial_range, covered
+from swarmfit.data.units import unit_of
+from swarmfit.fitted.calibration import level_statement
+from swarmfit.fitted.distribution import Distribution
+from swarmfit.fitted.model import Requirement
+from swarmfit.study.results import Results
+from swarmfit.study.rivals import BASELINES
+from swarmfit.study.runs import Part, Predicted
+from swarmfit.tuning.remarks import learned
+from swarmfit.words import count, figure, listing
+
+# Errors closer than this share are called the same.
+SAME = 0.02
+# Validation fits fewer rows, and so is a little worse as a rule. This much worse hints at a lucky split.
+LUCKY = 1.2
+WHERE = {
+    "random": "On {rows:,} test row{s}",
+    "time": "On {rows:,} later row{s}",
+    "groups": "On {rows:,} row{s} of new groups",
+}
+
+
+def amount(value: float, column: str, digits: int = 2) -> str:
+    return f"{figure(value, digits)} {unit_of(column)}".rstrip()
+
+
+def headline(results: Results) -> str:
+    task, run = results.best(tuned_only=True)
+    target, test = task.key.target, run.parts["test"]
+    if not any(learned(part.actual, part.distribution.mean) for part in (run.parts["validation"], test)):
+        if run.cancelled:
+            return f"When it was stopped, {task.label} did not yet predict {target} clearly better than its mean."
+        return f"There is nothing to learn here: {task.label} does not predict {target} clearly better than its mean."
+
+    baselines = {
+        other.key.model: its.parts["test"].scores["rmse"] for other, its in results.finished if other.is_baseline
+    }
+    error, line, spread = test.scores["rmse"], baselines.get("linear"), ""
+    where = WHERE[task.data.validation].format(rows=len(test.rows), s="s" if len(test.rows) > 1 else "")
+    if (ours := results.repeated_scores(task.label)) is not None:
+        theirs = results.repeated_scores(BASELINES["linear"].label)
+        assert theirs is not None
+        error, line, where = ours["rmse"].mean(), theirs["rmse"].mean(), "In repeated cross-validation"
+        spread = f" ({figure(ours['rmse'].min(), 2)} to {figure(ours['rmse'].max(), 2)} over {len(ours)} shuffles)"
+
+    against = _against_a_line(error, line, float(np.std(test.actual)))
+    said = [
+        f"{where}, {task.label} is typically within {amount(error, target)} of the measured value{spread}{against}."
+    ]
+    if "last" in baselines:
+        said.append(f"Repeating the last known value is within {amount(baselines['last'], target)}.")
+    winner, best = results.best()
+    if best.parts["validation"].scores["rmse"] < (1 - SAME) * run.parts["validation"].scores["rmse"]:
+        said.append(f"A baseline did best on validation: {winner.label}.")
+    return " ".join(said)
+
+
+def _against_a_line(error: float, line: float | None, spread: float) -> str:
+    if line is None:  # a cancel came first
+        return ""
+    if abs(error - line) <= max(SAME * line, 1e-6 * spread):
+        return ", no better than a straight line"
+    return (
+        f", {min(1 - error / line, 0.99):.0%} better than a straight line"
+        if error < line
+        else ", worse than a straight line"
+    )
+
+
+def behind_the_headline(results: Results) -> str:
+    """What "typically" means, and whether validation tells another story than the one split."""
+    task, run = results.best(tuned_only=True)
+    test, validation = run.parts["test"], run.parts["validation"]
+    meaning = "“Typically” is the root mean squared error (RMSE)."
+    if results.cross_validation is not None or validation.scores["rmse"] <= LUCKY * test.scores["rmse"]:
+        return meaning
+    return (
+        f"{meaning} On {count(len(validation.rows), 'validation row')} it was "
+        f"{amount(validation.scores['rmse'], task.key.target)}, so these test rows may be kinder than most."
+    )
+
+
+def split(results: Results) -> str:
+    data, dataset = results.study.data, results.dataset
+    how = {
+        "random": "drawn at random, with rows of identical inputs kept on one side",
+        "time": "the last in time",
+        "groups": f"whole groups by {listing(data.group_by or [''])}",
+    }[data.validation]
+    return (
+        f"{data.target!r} is predicted from {listing(dataset.inputs.columns, most=30)}. "
+        f"{count(len(dataset.train), 'row')} trained the models. The {count(len(dataset.test), 'test row')} were "
+        f"{'from a file of their own' if results.source.test_rows else how}, and played no part in scaling, tuning, "
+        "the width of intervals or the choice of model."
+    )
+
+
+def trust(predicted: Predicted, part: Part, calibration_rows: int, level: float, target: str) -> str:
+    """Whether the intervals hold on these rows, and where the model is weakest."""
+    intervals, mean = predicted.distribution.interval(level), predicted.distribution.mean
+    hits, rows = int(covered(predicted.actual, intervals).sum()), len(predicted.rows)
+    low, high = binomial_range(hits, rows)
+    held = f"they held {hits:,} of {count(rows, 'row')} ({hits / rows:.0%})"
+    if part == "validation":
+        verdict = f"were sized on these rows, so only the test rows can confirm them: {held}"
+    elif high < level:
+        verdict = f"are too narrow: {held}"
+    elif level_statement(calibration_rows, level):
+        verdict = f"rest on too few rows to be trusted, though {held}"
+    elif low > level:
+        verdict = f"are on the safe side: {held}"
+    else:
+        verdict = f"can be trusted: {held}" if high - low < 0.25 else f"have too few rows here to be judged: {held}"
+    sentence = f"The {100 * level:g}% intervals {verdict}"
+
+    table = by_bin(cut(mean, 3), predicted.actual, mean, intervals)
+    if len(table) < 2 or table["count"].min() < 5:
+        return f"{sentence}."
+    worst = table.iloc[int(table["rmse"].argmax())]
+    if worst["rmse"] < 1.25 * table["rmse"].min():
+        return f"{sentence}. Errors are similar across the range."
+    size = amount(worst["rmse"], target)
+    return f"{sentence}. Errors are largest for predictions of {worst['bin']} (typically {size})."
+
+
+def prediction(predicted: Distribution, target: str, level: float, requirement: Requirement | None) -> str:
+    """For one row."""
+    low, high = predicted.interval(level)[0]
+    # Enough digits to tell the two ends apart.
+    digits = int(np.clip(np.log10(max(abs(low), abs(high), 1e-300) / max(high - low, 1e-300)) + 3, 3, 12))
+    sentence = (
+        f"{target} is predicted at {figure(predicted.mean[0], digits)}, {100 * level:g}% likely between "
+        f"{figure(low, digits)} and {figure(high, digits)}."
+    )
+    if requirement is None:
+        return sentence
+    chance = requirement.chance(predicted)[0]
+    odds = "over 99%" if chance > 0.99 else "under 1%" if chance < 0.01 else f"{chance:.0%}"
+    return f"{sentence} The chance of {requirement} is {odds}."

@@ -1,0 +1,62 @@
+"""Every table of a study, and its predictions, as an Excel workbook."""
+
+import pandas as pd
+
+from swarmfit.present import contest_tables, exports, findings, interval_tables, tables, verdict
+from swarmfit.present.methods_text import methods
+from swarmfit.study.comparison.contest import contests
+from swarmfit.study.results import Results
+
+
+def to_workbook(results: Results | None, comparison: Results | None = None) -> bytes:
+    views = list(results.by_target.values()) if results else []
+    sheets = {"Targets": tables.target_table(results)} if results and len(views) > 1 else {}
+    for number, view in enumerate(views, 1):
+        suffix = f" {number}" if len(views) > 1 else ""
+        sheets |= {name + suffix: table for name, table in _study(view).items()}
+    for contest in contests(comparison) if comparison else ():
+        paragraph, sources = methods(contest)
+        sheets[f"{contest.title} verdict"] = exports.lines(
+            "Verdict and methods", [verdict.verdict(contest), paragraph, *sources]
+        )
+        sheets[f"{contest.title} optimisers"] = contest_tables.summary(contest, contest.baseline)
+        sheets[f"{contest.title} runs"] = contest.runs
+    return exports.to_excel(sheets)
+
+
+def _study(results: Results) -> dict[str, pd.DataFrame]:
+    labels = [task.label for task, _ in results.tuned]
+    tests = [run.parts["test"] for _, run in results.tuned]
+    found = [
+        {"model": task.label, "parameter": name, "value": value}
+        for task, run in results.tuned
+        for name, value in (run.report.hyperparameters if run.report else {}).items()
+    ]
+    sheets = {
+        "Findings": exports.lines(
+            "Findings and notes", [findings.headline(results), findings.split(results), *results.notes()]
+        ),
+        "Scores": results.scores(),
+        "Predictions": _predictions(results),
+        "Errors by bin": pd.concat(
+            interval_tables.bin_tables(results, tests, "predicted"), keys=labels, names=["model"]
+        ).reset_index(level=0),
+        "Importance": pd.DataFrame({task.label: run.importance for task, run in results.finished}).reset_index(
+            names="input"
+        ),
+        "Hyperparameters": pd.DataFrame(found),
+    }
+    return sheets if results.cross_validation is None else sheets | {"Cross-validation": results.cross_validation}
+
+
+def _predictions(results: Results) -> pd.DataFrame:
+    """Only held-out predictions: for a training row, that of the validation fold which left it out."""
+    parts = []
+    for part in ("test", "validation"):
+        rows = results.tuned[0][1].parts[part].rows
+        table = pd.DataFrame({"Row": rows + 1, "Held out for": part})
+        for task, run in results.tuned:
+            table[task.label] = run.parts[part].distribution.mean
+            table[[f"{task.label} lower 95%", f"{task.label} upper 95%"]] = run.parts[part].distribution.interval()
+        parts.append(pd.concat([table, results.source.frame.iloc[rows].reset_index(drop=True)], axis=1))
+    return pd.concat(parts, ignore_index=True)

@@ -1,1 +1,0 @@
-"""The versioned container of JSON and plain arrays."""

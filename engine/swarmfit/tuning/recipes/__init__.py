@@ -1,0 +1,1 @@
+"""What each preset does to tune a model, and the tools that they share."""

@@ -1,0 +1,28 @@
+"""Run the user's optimiser over a space."""
+
+from swarmfit.arrays import Floats
+from swarmfit.parallel.workers import Workers
+from swarmfit.search.loop import Search, Stall, search
+from swarmfit.search.monitor import Monitor
+from swarmfit.search.objectives import Objective, objective_for
+from swarmfit.search.optimizing import create_optimizer, first_population
+from swarmfit.search.space import Space
+from swarmfit.tuning.problem import Problem
+
+
+def objective_of(problem: Problem, space: Space) -> Objective:
+    return objective_for(problem.settings.chosen("fitness"), space, problem.rows, problem.folds(), problem.unit)
+
+
+def drawn_within(problem: Problem, low: Floats, high: Floats) -> Floats:
+    return first_population(problem.search_seed, problem.settings.chosen("population"), low, high)
+
+
+def explore(
+    problem: Problem, space: Space, first: Floats, workers: Workers, monitor: Monitor, stall: Stall | None = None
+) -> Search:
+    settings, name = problem.settings, problem.settings.chosen("optimizer")
+    optimizer = create_optimizer(
+        name, space.lower, space.upper, first, settings.budget, problem.search_seed, settings.optimizer_options
+    )
+    return search(objective_of(problem, space), optimizer, workers, monitor, stall)

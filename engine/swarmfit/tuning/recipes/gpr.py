@@ -1,0 +1,210 @@
+"""GPR whose form is chosen from the rows: a swarm explores, Newton steps refine, and evidence blends."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from swarmfit.arrays import Floats
+from swarmfit.fitted.settings import ModelSettings
+from swarmfit.models.form import Form
+from swarmfit.optimizers.newton import Descent
+from swarmfit.parallel.workers import Workers
+from swarmfit.search.cost import slope_seconds, validation_seconds
+from swarmfit.search.loop import Search
+from swarmfit.search.monitor import Monitor
+from swarmfit.search.space import Space
+from swarmfit.tuning.problem import Found, Member, Problem, Stage, Tuned
+from swarmfit.tuning.recipes.exploring import drawn_within, explore
+from swarmfit.tuning.recipes.refining import Refiner
+from swarmfit.tuning.recipes.spaces import earlier_point, forecasting_forms, full_space, likely_box, make_form
+from swarmfit.tuning.recipes.weighing import Candidate, weigh, weigh_forward
+from swarmfit.tuning.selection.sifting import is_easily_memorised, likely_kept, sifted, sifting_seconds
+
+RICH_KERNELS = ("rbf", "matern52", "matern32")
+# The rich form is tried only with this many rows for each of its parameters.
+ROWS_PER_PARAMETER = 3
+# With fewer rows than this for each input, several plain forms compete: the rows cannot rule any out.
+SMALL_TABLE = 50
+ALL_ROWS = 10**9
+
+
+class Round(NamedTuple):
+    """The best `starts` descents take up to `steps` steps on at most `rows` rows."""
+
+    starts: int
+    steps: int
+    rows: int = ALL_ROWS
+
+
+@dataclass(frozen=True)
+class RefinedGPR:
+    swarm_rows: int
+    rounds: tuple[Round, ...]
+    retune_steps: int
+    rich_kernels: tuple[str, ...] = RICH_KERNELS
+
+    def forms(self, problem: Problem) -> list[Form]:
+        """From the plainest to the richest. Settings made by hand can leave just one."""
+        rows, inputs = len(problem.rows), len(problem.kernel_inputs or problem.names)
+        if problem.tasks:
+            rich = make_form(problem, self.rich_kernels, warp_inputs=True, bias=False)
+            is_affordable = rows >= 2 * ROWS_PER_PARAMETER * len(rich.slots)
+            return [rich if is_affordable else make_form(problem, ("matern52",), bias=False)]
+        forms = [make_form(problem, ("matern52",), trend=True)]
+        if rows < SMALL_TABLE * inputs:
+            forms[:0] = [
+                make_form(problem, ("matern52",), trend=True, per_input=inputs == 1),
+                make_form(problem, ("matern52",)),
+            ]
+        if problem.scheme.ordered:
+            return list(dict.fromkeys([*forecasting_forms(problem, ("matern32",)), *forms]))
+        rich = make_form(problem, self.rich_kernels, trend=True, warp_inputs=True, transform="boxcox")
+        if rows < ROWS_PER_PARAMETER * len(rich.slots):
+            rich = make_form(problem, ("matern52",), trend=True, warp_inputs=True, transform="boxcox")
+        if rows >= len(rich.slots):
+            forms.append(rich)
+        return list(dict.fromkeys(forms))
+
+    def space(self, problem: Problem) -> Space:
+        return full_space(self.forms(problem)[-1], problem)
+
+    def tune(self, problem: Problem, workers: Workers, monitor: Monitor) -> Tuned:
+        problem, sifting = sifted(problem, workers, monitor.stage("Sifting the inputs", 0, 0.05))
+        space, starts = self.space(problem), self.rounds[0].starts
+        earlier, spent, still_fits = _resume(self.forms(problem), problem)
+        if still_fits:  # a few fresh particles are enough beside it
+            settings = problem.settings
+            budget, starts = max(settings.budget // 4, settings.chosen("population")), 2
+            problem = replace(problem, settings=settings.changed(evaluations=budget))
+        first = drawn_within(problem, *likely_box(space))
+        watch = monitor.stage("Searching", 0, 0.1, draws_curve=True)
+        search = explore(problem.subset(self.swarm_rows), space, first, workers, watch)
+        tuned = self.refine(problem, distinct_best(search, space, starts), workers, monitor, earlier)
+        stages = (
+            Stage("First population", Member(space.form, search.first_best)),
+            Stage("After the search", Member(space.form, search.best_point)),
+        )
+        evaluations = tuned.evaluations + search.computed + spent + sifting
+        return replace(tuned, search=search, searched=space.dimensions, stages=stages, evaluations=evaluations)
+
+    def refine(
+        self,
+        problem: Problem,
+        starts: list[Floats],
+        workers: Workers,
+        monitor: Monitor,
+        earlier: Sequence[Candidate] = (),
+    ) -> Tuned:
+        """Race these starts on the richest form, fit each plainer one from the usual starts, and blend."""
+        *plainer, richest = self.forms(problem)
+        candidates, evaluations = self._race(problem, richest, starts, workers, monitor.stage("Refining", 0.1, 0.9))
+        for form in plainer:
+            if monitor.cancelled() and candidates:
+                break
+            starts = Refiner.of(form, problem).starts()
+            more, spent = self._race(problem, form, starts, workers, monitor.stage("Trying plainer forms", 0.9, 0.9))
+            candidates, evaluations = candidates + more[:1], evaluations + spent
+        candidates += earlier
+        members = weigh_forward(candidates, problem) if problem.scheme.ordered else weigh(candidates, problem.rows)
+        found = tuple(map(Found, full_space(members[0].form, problem).dimensions, members[0].vector))
+        return Tuned(members, found, evaluations)
+
+    def _race(
+        self, problem: Problem, form: Form, starts: list[Floats], workers: Workers, monitor: Monitor
+    ) -> tuple[list[Candidate], int]:
+        space = full_space(form, problem)
+        states = [Descent(start) for start in starts]
+        evaluations = 0
+        rows = 0
+        for number, (keep, steps, most_rows) in enumerate(self.rounds):
+            refiner = Refiner(space, problem.subset(most_rows).rows)
+            states = states[: 1 if monitor.cancelled() else keep]
+            if len(refiner.rows) != rows:
+                states, rows = [Descent(state.point) for state in states], len(refiner.rows)
+            evaluations -= sum(state.evaluations for state in states)
+            part = monitor.stage(monitor.name, number / len(self.rounds), (number + 1) / len(self.rounds))
+            states = refiner.race(states, steps, workers, part)
+            evaluations += sum(state.evaluations for state in states)
+            states = _without_twins(states)
+            if monitor.cancelled():
+                states = states[:1]
+                break
+        return [Candidate(Member(form, state.point), refiner.cost(state)) for state in states], evaluations
+
+    def retune(self, tuned: Tuned, problem: Problem) -> Tuned:
+        if is_easily_memorised(*problem.rows.x.shape):
+            return self.tune(problem.cold(), Workers(), Monitor())
+        if not self.retune_steps:
+            return Tuned(tuned.members)
+        members, evaluations = [], 0
+        for member in tuned.members:
+            state = Refiner.of(member.form, problem).advance(Descent(member.vector), self.retune_steps)
+            members.append(replace(member, vector=state.point))
+            evaluations += state.evaluations
+        return Tuned(tuple(members), evaluations=evaluations)
+
+    def seconds(self, settings: ModelSettings, rows: int, inputs: int) -> tuple[float, float]:
+        kernels, kept = len(settings.kernels or self.rich_kernels), likely_kept(inputs)
+        tune = sifting_seconds(rows, inputs)
+        tune += settings.budget * kernels * 0.6 * validation_seconds(min(rows, self.swarm_rows))
+        for starts, steps, most_rows in self.rounds:
+            on = min(rows, most_rows)
+            tune += min(steps, 12) * (starts * slope_seconds(on, kernels, kept) + slope_seconds(on, 1, kept))
+        fold = int(0.8 * rows)
+        if is_easily_memorised(fold, inputs):
+            return tune, 0.8 * tune
+        return tune, self.rounds[-1].starts * (self.retune_steps + 1) * slope_seconds(fold, kernels, kept)
+
+
+def _resume(forms: list[Form], problem: Problem) -> tuple[list[Candidate], int, bool]:
+    """An earlier fit, refined on these rows; the evaluations that took; and whether it had little to gain."""
+    if not problem.settings.start:
+        return [], 0, False
+    for form in reversed(forms):
+        refiner = Refiner.of(form, problem)
+        point = earlier_point(refiner.space, problem.settings.start)
+        if point is None:
+            continue
+        before = refiner.advance(Descent(point), 0)
+        after = refiner.advance(before, 10)
+        if np.isfinite(after.value):
+            candidate = Candidate(Member(form, after.point), refiner.cost(after))
+            return [candidate], after.evaluations, refiner.still_fits(before, after)
+    return [], 0, False
+
+
+def distinct_best(search: Search, space: Space, count: int) -> list[Floats]:
+    """Half are the best points tried that lie well apart, and the rest are from the first population.
+
+    A swarm on a few rows favours some basins, and they are not always the deepest. One start has almost
+    no noise, a basin that is easily missed.
+    """
+    low, high = likely_box(space)
+    chosen: list[Floats] = []
+    best_first = search.points[np.argsort(search.fitness, kind="stable")]
+    for points, most in ((best_first, -(-count // 2)), (search.points, count)):
+        for point in points:
+            if len(chosen) == most:
+                break
+            if all(np.sqrt(np.mean(((point - other) / np.maximum(high - low, 1e-9)) ** 2)) > 0.3 for other in chosen):
+                chosen.append(point.copy())
+    if len(chosen) > 1:
+        chosen[-1][space.form.places("noise")] = low[space.form.places("noise")]
+    return chosen
+
+
+def _without_twins(states: list[Descent]) -> list[Descent]:
+    """Of descents that have met, keep the first; of those that failed, none."""
+    kept: list[Descent] = []
+    for state in states:
+        if np.isfinite(state.value) and all(np.abs(state.point - other.point).max() > 0.15 for other in kept):
+            kept.append(state)
+    return kept
+
+
+ACCURATE_GPR = RefinedGPR(256, (Round(10, 12, 400), Round(6, 6), Round(4, 25)), retune_steps=3)
+FAST_GPR = RefinedGPR(128, (Round(3, 15, 350), Round(1, 10)), retune_steps=1, rich_kernels=("matern52",))
+# Each step costs more on a longer table, and its optima differ less.
+ACCURATE_GPR_LONG = RefinedGPR(256, (Round(10, 12, 400), Round(4, 6, 800), Round(2, 15)), retune_steps=2)

@@ -1,0 +1,117 @@
+"""Newton refinement of the likelihood, with weak priors, from one start or as a race between several."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from swarmfit.analysis.effects import main_effects
+from swarmfit.arrays import Floats
+from swarmfit.models.form import Form, Rows
+from swarmfit.models.likelihood import likelihood_slope
+from swarmfit.optimizers.newton import Descent, Quadratic, descend
+from swarmfit.parallel.workers import Workers
+from swarmfit.search.cost import slope_seconds
+from swarmfit.search.loop import SLICE_SECONDS
+from swarmfit.search.monitor import Monitor
+from swarmfit.search.space import Space
+from swarmfit.tuning.problem import Problem
+from swarmfit.tuning.recipes.spaces import full_space, likely_box, prior
+
+# A gain in log likelihood below this is no evidence for anything.
+TOLERANCE = 0.15
+# The data has really changed when an earlier optimum falls short by this much log likelihood a row.
+DRIFT = 0.02
+# The range of a standardised input, and the log10 length scale to start from where it shows no effect.
+SPAN = 3.5
+UNSEEN = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Refiner:
+    """The negative log posterior over a full space."""
+
+    space: Space
+    rows: Rows
+
+    @classmethod
+    def of(cls, form: Form, problem: Problem, most_rows: int | None = None) -> "Refiner":
+        return cls(full_space(form, problem), problem.subset(most_rows or len(problem.rows)).rows)
+
+    def __call__(self, vector: Floats) -> Quadratic:
+        mean, deviation = prior(self.space.form, vector)
+        scores = (vector - mean) / deviation
+        try:
+            slope = likelihood_slope(self.space.form, vector, self.rows)
+        except np.linalg.LinAlgError:
+            return np.inf, np.zeros(len(vector)), np.eye(len(vector))
+        return (
+            slope.value + float(scores @ scores) / 2,
+            slope.gradient + scores / deviation,
+            slope.curvature + np.diag(deviation**-2),
+        )
+
+    @property
+    def seconds(self) -> float:
+        return slope_seconds(len(self.rows), len(self.space.form.kernels), len(self.space.form.columns))
+
+    def usual_starts(self) -> list[Floats]:
+        """A cautious start, smooth and noisy; and one with shorter length scales and little noise."""
+        low, high = likely_box(self.space)
+        shares = ({"noise": 0.9}, {"noise": 0.45, "length": 0.2})
+        return [low + (high - low) * [share.get(slot.role, 0.5) for slot in self.space.form.slots] for share in shares]
+
+    def starts(self) -> list[Floats]:
+        return self.usual_starts() + ([self.informed_start()] if self.space.form.per_input else [])
+
+    def informed_start(self) -> Floats:
+        """Length scales to suit each input's own effect. From a smooth start, a wavy one would pass for noise."""
+        start, waves = self.usual_starts()[0], main_effects(self.rows.x, self.rows.y)
+        for place, (role, _, column) in enumerate(self.space.form.slots):
+            if role == "length" and column is not None:
+                start[place] = np.log10(SPAN / waves[column]) if waves[column] else UNSEEN
+            elif role == "noise":
+                start[place] = -1.5
+        return np.asarray(np.clip(start, self.space.lower, self.space.upper))
+
+    def carried(self, form: Form, vector: Floats) -> Floats:
+        """Another form's optimum as a start: what the two share, and otherwise no bend and no transform."""
+        known = dict(zip(form.slots, vector, strict=True))
+        start = [
+            known.get(slot, known.get(slot._replace(column=None), float(slot.role == "power")))
+            for slot in self.space.form.slots
+        ]
+        return np.asarray(np.clip(start, self.space.lower, self.space.upper))
+
+    def advance(self, state: Descent, steps: int) -> Descent:
+        return descend(self, state, self.space.lower, self.space.upper, steps, TOLERANCE)
+
+    def still_fits(self, earlier: Descent, best: Descent) -> bool:
+        """Whether an earlier optimum is about as good on these rows as the best found since."""
+        return bool(earlier.value - best.value < len(earlier.point) / 4 + DRIFT * len(self.rows))
+
+    def cost(self, state: Descent) -> float:
+        """The negative log evidence, by Laplace's method: the fit, plus a charge for each parameter it pins down."""
+        if state.local is None or not np.isfinite(state.value):
+            return np.inf
+        deviation = prior(self.space.form, state.point)[1]
+        return state.value + 0.5 * float(np.linalg.slogdet(state.local[2] * np.outer(deviation, deviation))[1])
+
+    def race(self, states: Sequence[Descent], steps: int, workers: Workers, monitor: Monitor) -> list[Descent]:
+        """Advance every descent by up to `steps`, and return them best first."""
+        states = list(states)
+        # Short turns let a cancel be heard. A descent resumes exactly, so their length changes no result.
+        turn = max(1, int(2 * SLICE_SECONDS * workers.count / (self.seconds * len(states))))
+        for done in range(0, steps, turn):
+            going = [i for i, state in enumerate(states) if not state.settled]
+            if not going or (done and monitor.cancelled()):
+                break
+            length = 0 if monitor.cancelled() else min(turn, steps - done)
+            moved = workers.map(
+                partial(self.advance, steps=length), [states[i] for i in going], self.seconds * min(length, 15)
+            )
+            for i, state in zip(going, moved, strict=True):
+                states[i] = state
+            monitor.advance((done + length) / steps)
+        return sorted(states, key=lambda state: state.value)

@@ -1,0 +1,173 @@
+"""Forms for a problem, and their search spaces in the terms that users know."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from swarmfit.arrays import Floats
+from swarmfit.errors import InputError
+from swarmfit.fitted.settings import Transform
+from swarmfit.models.form import Form, Role, Slot
+from swarmfit.models.kernels import KERNELS
+from swarmfit.models.warps import BoxCox
+from swarmfit.search.space import Dimension, Space, log_of
+from swarmfit.tuning.problem import Problem
+
+
+class Parameter(NamedTuple):
+    """What is assumed of one kind of parameter, in log10, on standardised data."""
+
+    name: str
+    textbook: tuple[float, float]  # the classic preset's bounds
+    wide: tuple[float, float]  # the other presets' bounds
+    likely: tuple[float, float]  # where their first population is drawn
+    prior: tuple[float, float, float]  # a weak prior: its peak, and its standard deviation below and above
+
+
+PARAMETERS: dict[Role, Parameter] = {
+    "length": Parameter("length_scale", (-2, 2), (-2, 5), (0, 1.2), (0.6, 1.0, 3.0)),
+    "signal": Parameter("signal", (-2, 2), (-5, 4), (-1, 0.5), (0, 1.3, 1.3)),
+    "shape": Parameter("alpha", (-2, 2), (-2, 3), (-0.5, 0.5), (0, 1.0, 1.0)),
+    "bend": Parameter("bend", (-2, 2), (-3, 3), (-0.5, 0.5), (0, 1.0, 1.0)),
+    "trend": Parameter("trend", (-4, 2), (-6, 4), (-2, 0), (-1, 3.0, 1.5)),
+    "quadratic": Parameter("quadratic", (-4, 2), (-6, 4), (-2, 0), (-1, 3.0, 1.5)),
+    "mix": Parameter("mix", (-3, 3), (-3, 3), (0.3, 1), (0.5, 1.0, 1.0)),
+    "noise": Parameter("noise", (-4, 0), (-9, 3), (-5, -0.5), (-2, 3.0, 2.0)),
+    "power": Parameter("power", (0, 1.5), (0, 2), (0.6, 1), (1, 0.5, 0.5)),
+}
+LSSVM_BOUNDS = (-2.0, 3.0)
+PILED_SHARE = 0.1
+
+
+def make_form(
+    problem: Problem,
+    kernels: tuple[str, ...],
+    *,
+    per_input: bool = True,
+    warp_inputs: bool = False,
+    transform: Transform = "none",
+    trend: bool = False,
+    periodic: bool = False,
+    quadratic: bool = False,
+    bias: bool = True,
+) -> Form:
+    """A form with these features, except where the user or the preset has settled one."""
+    settings, x = problem.settings, problem.rows.x[:, : len(problem.names)]
+
+    def settled(name: str, proposal: object) -> object:
+        return proposal if (value := settings.chosen(name)) is None else value
+
+    transform = "none" if _is_piled_at_an_end(problem.rows.y) else transform
+    columns = problem.kernel_inputs or range(x.shape[1])
+    bendable = [j for j in columns if len(np.unique(x[:, j])) > 2] if settled("warp_inputs", warp_inputs) else []
+    return Form(
+        x.shape[1],
+        settings.kernels or kernels,
+        per_input=bool(settled("per_input", per_input)),
+        bias=bias,
+        trend=bool(settled("trend", trend)),
+        bends=tuple((j, float(x[:, j].min()), float(x[:, j].max())) for j in bendable),
+        transform=None if settled("target_transform", transform) == "none" else _box_cox(problem),
+        tasks=problem.tasks,
+        kernel_inputs=problem.kernel_inputs,
+        time=problem.time or 0,
+        period=problem.period if settled("periodic", periodic) else None,
+        quadratic=bool(settled("quadratic", quadratic)) and problem.time is not None,
+    )
+
+
+def _is_piled_at_an_end(y: Floats) -> bool:
+    """As at a floor or a ceiling. The likelihood would gain without limit by stretching the target there."""
+    return bool(max(np.sum(y == y.min()), np.sum(y == y.max())) > max(PILED_SHARE * len(y), 1))
+
+
+def _box_cox(problem: Problem) -> BoxCox | None:
+    """Measured from the user's zero where the rows come near it, else from just below the lowest row."""
+    y = problem.rows.y
+    if not np.ptp(y):
+        return None
+    is_positive = y.min() > problem.zero
+    if problem.settings.target_transform == "log":
+        if not is_positive:
+            raise InputError("A log transform needs a target above zero in every row. Use Box-Cox instead.")
+        return BoxCox.around(y, problem.zero)
+    return BoxCox.around(y, max(problem.zero, y.min() - np.ptp(y)) if is_positive else y.min() - 0.05 * y.std())
+
+
+def kernel_labels(form: Form) -> list[str]:
+    return ["Periodic" if form.is_periodic(term) else KERNELS[name].label for term, name in enumerate(form.terms)]
+
+
+def full_space(form: Form, problem: Problem, *, textbook: bool = False) -> Space:
+    """One dimension for each of the form's parameters."""
+    dimensions = []
+    for slot in form.slots:
+        role, term, _ = slot
+        parameter = PARAMETERS[role]
+        low, high = parameter.textbook if textbook else parameter.wide
+        if role == "power" and problem.settings.target_transform == "log":
+            low = high = 0.0
+        kernel = kernel_labels(form)[term] if term is not None and len(form.terms) > 1 else None
+        dimensions.append(
+            Dimension(parameter.name, low, high, _owner(slot, problem), kernel, log=role not in ("power", "mix"))
+        )
+    size = len(dimensions)
+    return Space(form, tuple(dimensions), np.eye(size), np.zeros(size)).bounded(problem.settings.bounds)
+
+
+def _owner(slot: Slot, problem: Problem) -> str | None:
+    """The input that a parameter belongs to or, in a joint model, the target or the pair of them."""
+    if slot.column is None:
+        return None
+    if slot.role == "mix":
+        first, second = (int(places[slot.column]) + 1 for places in np.tril_indices(problem.tasks))
+        return f"target {first}" if first == second else f"targets {second} and {first}"
+    return f"target {slot.column + 1}" if slot.role == "noise" else problem.names[slot.column]
+
+
+def lssvm_space(form: Form, problem: Problem) -> Space:
+    """LS-SVMlab's terms: gam is 1 / noise, sig2 is a length squared, and the signal is 1."""
+    full = full_space(form, problem, textbook=True)
+    order = form.places("noise") + [
+        i for i, slot in enumerate(form.slots) if slot.role != "noise" and slot[:2] != ("signal", 0)
+    ]
+    renamed = {"noise": ("gam", -1.0), "length_scale": ("sig2", 0.5)}
+    dimensions, matrix = [], full.matrix[:, order]
+    for column, dimension in enumerate(full.dimensions[place] for place in order):
+        if dimension.name in renamed and dimension.kernel != "Periodic":
+            name, factor = renamed[dimension.name]
+            dimension = Dimension(name, *LSSVM_BOUNDS, dimension.column)
+            matrix[:, column] *= factor
+        dimensions.append(dimension)
+    return Space(form, tuple(dimensions), matrix, full.offset).bounded(problem.settings.bounds)
+
+
+def earlier_point(space: Space, start: Mapping[str, float], within_bounds: bool = True) -> Floats | None:
+    """An earlier fit's hyperparameters as a point of this space; None unless it had every one of them."""
+    if not all(dimension.label in start for dimension in space.dimensions):
+        return None
+    point = np.array([log_of(start[dimension.label], dimension) for dimension in space.dimensions])
+    return np.asarray(np.clip(point, space.lower, space.upper)) if within_bounds else point
+
+
+def likely_box(space: Space) -> tuple[Floats, Floats]:
+    """The part of a full space where good values usually lie; the whole range where the bounds exclude it."""
+    low, high = np.array([PARAMETERS[slot.role].likely for slot in space.form.slots]).T
+    low, high = np.maximum(low, space.lower), np.minimum(high, space.upper)
+    return np.where(low < high, low, space.lower), np.where(low < high, high, space.upper)
+
+
+def prior(form: Form, vector: Floats) -> tuple[Floats, Floats]:
+    """Each parameter's peak, and the standard deviation on the side where it lies."""
+    peak, below, above = np.array([PARAMETERS[slot.role].prior for slot in form.slots]).T
+    return peak, np.where(vector < peak, np.asarray(below), np.asarray(above))
+
+
+def forecasting_forms(problem: Problem, kernels: tuple[str, ...]) -> list[Form]:
+    """Trend and season, with and without a kernel for the rest. A kernel can swallow the trend, and then forgets it."""
+    return [
+        make_form(problem, some, trend=True, periodic=True, quadratic=quadratic)
+        for quadratic in ([False] if problem.time is None else [False, True])
+        for some in ((), kernels)
+    ]

@@ -1,0 +1,46 @@
+"""What the fitted parameters say of each input, and of how targets go together."""
+
+import numpy as np
+
+from swarmfit.models.kernels import KERNELS
+from swarmfit.models.solver import condition
+from swarmfit.tuning.fitting import Fit
+
+
+def relevance_of_inputs(fit: Fit) -> dict[str, float]:
+    """How far the length scales and the trend let the target move when one input takes another row's value."""
+    if not any(member.form.per_input for member in fit.tuned.members):
+        return {}
+    rows, names = fit.tuned_on.rows, fit.tuned_on.names
+    x, variance = rows.x[:, : len(names)], np.zeros(len(names))
+    for member in fit.tuned.members:
+        form, vector = member.form, member.vector
+        solution, bent = condition(form, vector, rows).solution, form.bent(vector, rows.x)
+        gaps = bent - np.random.default_rng(0).permutation(bent)
+        slopes = form.value(vector, "trend") / form.inputs * (solution.weights @ x)
+        variance += member.weight * slopes**2 * x.var(axis=0)
+        for term, name in enumerate(form.kernels):
+            kept = KERNELS[name].values(
+                -0.5 * (gaps / form.lengths(vector, term)) ** 2, form.value(vector, "shape", term)
+            )
+            variance[form.columns] += (
+                member.weight
+                * solution.scale
+                * form.value(vector, "signal", term)
+                * np.maximum(1 - kept.mean(axis=0), 0)
+            )
+    sizes = np.sqrt(variance)
+    return dict(zip(names, (sizes / (sizes.max() or 1.0)).tolist(), strict=True))
+
+
+def target_correlations(fit: Fit) -> tuple[float, ...]:
+    """Between the targets' signals, noise left out."""
+    if fit.predictor.task is None:
+        return ()
+    covariance = np.zeros((fit.tuned_on.tasks,) * 2)
+    for member in fit.tuned.members:
+        for term in range(len(member.form.kernels)):
+            factor = member.form.mixing(member.vector, term)
+            covariance += member.weight * member.form.value(member.vector, "signal", term) * factor @ factor.T
+    sizes = np.sqrt(covariance.diagonal())
+    return tuple((covariance / np.outer(sizes, sizes))[fit.predictor.task].tolist())

@@ -1,0 +1,119 @@
+"""Training rows that would mislead the fit: copies, and gross errors in the target."""
+
+import math
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from swarmfit.arrays import Flags, Floats
+from swarmfit.data.splits import number_rows
+from swarmfit.fitted.settings import ModelSettings, Transform
+from swarmfit.models.folds import CrossValidation
+from swarmfit.models.form import Form
+from swarmfit.models.solver import condition
+from swarmfit.optimizers.newton import Descent
+from swarmfit.tuning.problem import Problem
+from swarmfit.tuning.recipes.refining import Refiner
+from swarmfit.tuning.recipes.spaces import make_form
+
+FEWEST_ROWS = 20
+SCREEN_ROWS = 250
+LOT_ROWS = 2000
+# A gross error misses by this many robust standard deviations of the errors, and this share of the target's.
+GROSS = 5.0
+GROSS_SHARE = 0.5
+MOST_OUTLIERS = 0.1
+NEIGHBOURS = 8
+FEW_LEVELS = 10
+EVENT_REACH = 20.0
+# Setting rows aside must cut the others' held-out error to this share, or they stay.
+NEEDED_GAIN = 0.95
+
+
+def copies(x: Floats, y: Floats) -> Flags:
+    """Rows that repeat an earlier one exactly. They would pass for proof that there is no noise.
+
+    Where the same inputs also gave another target, equal rows are real replicates, and stay.
+    """
+    inputs, whole = number_rows(x), number_rows(np.column_stack([x, y]))
+    first = np.zeros(len(y), dtype=bool)
+    first[np.unique(whole, return_index=True)[1]] = True
+    one_target: Flags = np.bincount(inputs[first])[inputs] == 1
+    return ~first & one_target
+
+
+def gross_outliers(problem: Problem) -> Flags:
+    """Rows whose target is far from both a rough model and their neighbours, if the rest do better without them."""
+    none = np.zeros(len(problem.rows), dtype=bool)
+    if len(none) < FEWEST_ROWS or not np.ptp(problem.rows.y):
+        return none
+    if len(none) > LOT_ROWS:
+        return _lot_by_lot(problem)
+    # The judge is the same plain model whatever the user chose.
+    problem = replace(problem, settings=ModelSettings(model="gpr"))
+    suspects, errors = _judge(problem, none, "none")
+    if not suspects.any():
+        return none
+    # With a transform on offer, the long tail of a skewed target is not mistaken for errors.
+    outliers, errors_without = _judge(problem, suspects, "boxcox")
+    helps = errors_without[~outliers].mean() < NEEDED_GAIN * errors[~outliers].mean()
+    return outliers if helps and outliers.mean() <= MOST_OUTLIERS else none
+
+
+def _lot_by_lot(problem: Problem) -> Flags:
+    """A long table is judged in lots. If the first is clean, the rest is taken to be."""
+    rows = np.random.default_rng(problem.seed).permutation(len(problem.rows))
+    outliers = np.zeros(len(rows), dtype=bool)
+    for lot in np.array_split(rows, math.ceil(len(rows) / LOT_ROWS)):
+        outliers[lot] = gross_outliers(problem.take(lot))
+        if not outliers.any():
+            break
+    return outliers
+
+
+def shuffled_residuals(problem: Problem) -> Floats:
+    """A rough model's errors under shuffled folds, in the order of the rows."""
+    folds, residuals = problem.folds(), np.zeros(len(problem.rows))
+    with suppress(np.linalg.LinAlgError):  # only on data with no noise, and so no errors
+        shuffled = CrossValidation(problem.rows, folds).residuals(*_rough_model(problem, "none"))
+        residuals[np.concatenate([held for _, held in folds])] = shuffled
+    return residuals
+
+
+def _rough_model(problem: Problem, transform: Transform) -> tuple[Form, Floats]:
+    rows, inputs = problem.rows.x.shape
+    form = make_form(
+        problem, ("matern52",), trend=True, transform=transform, per_input=min(rows, SCREEN_ROWS) > 10 * inputs
+    )
+    refiner = Refiner.of(form, problem, SCREEN_ROWS)
+    return form, refiner.advance(Descent(refiner.usual_starts()[0]), 15).point
+
+
+def _judge(problem: Problem, aside: Flags, transform: Transform) -> tuple[Flags, Floats]:
+    """Fit without the rows set aside; return the rows that look grossly wrong, and every row's held-out error."""
+    x, y, kept = problem.rows.x, problem.rows.y, problem.take(np.flatnonzero(~aside))
+    form, vector = _rough_model(kept, transform)
+    posterior, z = condition(form, vector, kept.rows), form.latent(vector, y)
+
+    residuals, variances = np.empty((2, len(y)))
+    residuals[~aside], variances[~aside] = posterior.leave_one_out()
+    mean, variances[aside] = posterior.predict(x[aside])
+    residuals[aside] = z[aside] - mean
+    scores = np.abs(residuals) / np.sqrt(variances)
+    spread = np.ptp(np.quantile(z, [0.1, 0.9])) / 2.56
+    gross = (scores > GROSS * 1.48 * np.median(scores)) & (np.abs(residuals) > GROSS_SHARE * spread)
+    if len(np.unique(y)) <= FEW_LEVELS:  # on a scale of a few grades, a common grade is no error
+        low, high = np.quantile(y, [0.05, 0.95])
+        gross &= (y < low) | (y > high)
+    away = np.abs(y - np.median(y))
+    if np.median(away) == 0:  # where most rows are zero, say, the others are events and not errors
+        gross &= away > EVENT_REACH * np.quantile(away[away > 0], 0.75)
+
+    # Beside a step or a steep edge, the model misses but some neighbours agree with the row.
+    scaled = x / form.lengths(vector, 0)
+    for row in np.flatnonzero(gross):
+        near = np.argsort(np.sum((scaled - scaled[row]) ** 2, axis=1), kind="stable")[: NEIGHBOURS + 1]
+        beyond = np.sort(np.sign(residuals[row]) * (z[row] - z[near[near != row]]))
+        gross[row] = beyond[1] > 0.3 * abs(residuals[row])
+    return gross, np.abs(y - form.observed(vector, z - residuals))

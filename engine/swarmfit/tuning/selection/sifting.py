@@ -1,0 +1,90 @@
+"""On a wide table, the few inputs that the kernels need. The linear trend still sees them all."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from swarmfit.arrays import Floats
+from swarmfit.fitted.settings import ModelSettings
+from swarmfit.models.solver import condition
+from swarmfit.optimizers.newton import Descent
+from swarmfit.parallel.workers import Workers
+from swarmfit.search.cost import slope_seconds
+from swarmfit.search.monitor import Monitor
+from swarmfit.tuning.problem import Problem
+from swarmfit.tuning.recipes.refining import Refiner
+from swarmfit.tuning.recipes.spaces import make_form
+
+WIDE = 16
+ROWS = 600
+STEPS = 15
+MOST_KEPT = 2 / 3  # of the inputs; beyond that, there is little to gain
+# An input must be worth this much log likelihood to stay. Chance alone seldom gives more.
+WORTH = 4.0
+# In log10. An input with a longer length scale does nothing that the trend cannot.
+IDLE = 2.5
+
+
+def sifted(problem: Problem, workers: Workers, monitor: Monitor) -> tuple[Problem, int]:
+    """The problem with its kernels narrowed, if the evidence is for that; and the evaluations spent."""
+    settings, inputs = problem.settings, len(problem.names)
+    if inputs < WIDE or problem.tasks or settings.chosen("per_input") is False:
+        return problem, 0
+    # The judge is the same plain model whatever the user chose.
+    judge = replace(problem.subset(ROWS), settings=ModelSettings(model="gpr"))
+    every_descent: list[Descent] = []
+
+    def descents(refiner: Refiner, starts: list[Floats], start: float, end: float) -> list[Descent]:
+        states = refiner.race(list(map(Descent, starts)), STEPS, workers, monitor.stage(monitor.name, start, end))
+        every_descent.extend(states)
+        return states
+
+    whole, one_scale = _plain(judge), _plain(judge, per_input=False)
+    states = descents(whole, [whole.informed_start(), whole.usual_starts()[0]], 0, 0.7)
+    best, lowest = None, whole.cost(states[0])
+    if np.isfinite(lowest) and not monitor.cancelled():
+        lowest = min(lowest, one_scale.cost(descents(one_scale, one_scale.starts(), 0.7, 0.8)[0]))
+        for kept, state in {_needed(whole, state): state for state in reversed(states)}.items():
+            if not 0 < len(kept) <= MOST_KEPT * inputs:
+                continue
+            narrow = _plain(replace(judge, kernel_inputs=kept))
+            (found,) = descents(narrow, [narrow.carried(whole.space.form, state.point)], 0.8, 1)
+            # The subset was picked from all that there are of its size, and is charged for that.
+            cost = narrow.cost(found) + math.log(math.comb(inputs, len(kept)))
+            if cost < lowest:
+                best, lowest = kept, cost
+    return replace(problem, kernel_inputs=best), sum(state.evaluations for state in every_descent)
+
+
+def _plain(problem: Problem, per_input: bool = True) -> Refiner:
+    return Refiner.of(make_form(problem, ("matern52",), trend=True, per_input=per_input), problem)
+
+
+def _needed(refiner: Refiner, state: Descent) -> tuple[int, ...]:
+    """Switch inputs off one at a time, the least used first, where the likelihood hardly falls."""
+    form, vector = refiner.space.form, state.point.copy()
+    places = np.array(form.places("length", 0))
+    vector[places[vector[places] > IDLE]] = np.inf
+    value = condition(form, vector, refiner.rows).negative_log_likelihood()
+    for place in places[np.argsort(-vector[places])]:
+        if np.isfinite(vector[place]):
+            trial = np.where(np.arange(len(vector)) == place, np.inf, vector)
+            without = condition(form, trial, refiner.rows).negative_log_likelihood()
+            if without < value + WORTH:
+                vector, value = trial, without
+    return tuple(np.flatnonzero(np.isfinite(vector[places])).tolist())
+
+
+def is_easily_memorised(rows: int, inputs: int) -> bool:
+    """If so, a calibration fold is tuned afresh: the optimum of all the rows would remember those held out."""
+    return rows < (300 if inputs >= WIDE else 60)
+
+
+def sifting_seconds(rows: int, inputs: int) -> float:
+    return 0.0 if inputs < WIDE else 3 * STEPS * slope_seconds(min(rows, ROWS), 1, inputs)
+
+
+def likely_kept(inputs: int) -> int:
+    """For a time estimate, made before anything is sifted."""
+    return inputs if inputs < WIDE else max(WIDE, inputs // 4)

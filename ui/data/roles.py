@@ -1,0 +1,162 @@
+"""What each column is for, and how the rows are split."""
+
+from functools import partial
+
+import streamlit as st
+
+from swarmfit.study.spec import Study
+from ui.state.visitor import Visitor
+from ui.widgets.controls import Fields, control, data_fields, file_box
+from ui.widgets.text import plain
+
+MOST_PILLS = 16
+
+
+def pick_columns(visitor: Visitor) -> None:
+    data, fields, numbers = visitor.study.data, data_fields(visitor), visitor.source.columns_of("number")
+    key = f"{fields.prefix}_target"
+    control(st.selectbox, "Target", key, data.target, visitor.retarget, options=numbers, help="The column to predict.")
+    control(
+        st.multiselect,
+        "More targets",
+        f"{fields.prefix}_other_targets",
+        list(data.other_targets),
+        visitor.add_targets,
+        options=[name for name in numbers if name != data.target],
+        placeholder="None",
+        help="Each gets its own models.",
+    )
+    others = [name for name in visitor.source.frame if name not in data.targets]
+    if len(others) <= MOST_PILLS:
+        help = "The columns to predict it from. Click one to switch it on or off."
+        fields.control(
+            st.pills,
+            "Inputs",
+            "inputs",
+            options=others,
+            selection_mode="multi",
+            wrap=True,
+            format_func=plain,
+            help=help,
+        )
+        return
+
+    def leave_out(names: list[str]) -> None:
+        fields.set(inputs=[name for name in others if name not in names])
+
+    off = [name for name in others if name not in data.inputs]
+    help = "Every other column is an input."
+    control(
+        st.multiselect,
+        "Columns left out",
+        f"{fields.prefix}_left_out",
+        off,
+        leave_out,
+        options=others,
+        placeholder="None",
+        help=help,
+    )
+
+
+def pick_validation(visitor: Visitor) -> None:
+    data, frame = visitor.study.data, visitor.source.frame
+    fields = data_fields(visitor)
+    questions = {"random": "Rows like these", "time": "Later rows", "groups": "New groups"}
+    help = "Models are tested as they will be used: on random rows, on the latest rows, or on whole unseen groups."
+    fields.choice("What will you predict?", "validation", questions, help=help)
+    others = [name for name in frame.columns if name != data.target]
+    if data.validation == "groups":
+        fields.control(
+            st.multiselect,
+            "Columns that make a group",
+            "group_by",
+            options=others,
+            help="Such as a batch, or every ingredient of a mix.",
+        )
+    if data.validation == "time":
+        clocks = {name: name for name in visitor.source.columns_of("number", "date") if name not in data.targets}
+        fields.choice("Time", "time_column", {None: "(the order of the rows)", **clocks})
+        optional = partial(st.number_input, value=None)
+        help = "If the target is measured as time goes on, its past values become inputs. 1 means by the next row."
+        fields.control(
+            optional,
+            "The target is known this many rows late",
+            "delay",
+            min_value=1,
+            step=1,
+            placeholder="Never",
+            help=help,
+        )
+        help = "Inputs are also read at up to four steps through this many earlier rows."
+        fields.control(
+            optional,
+            "Rows of history for the inputs",
+            "history",
+            min_value=0,
+            step=1,
+            placeholder=str(data.rows_of_history),
+            help=help,
+        )
+
+
+def pick_test_file(visitor: Visitor) -> None:
+    if visitor.source.test_rows:
+        st.button("Stop using the test file", key="drop_test_file", on_click=visitor.open_test_file, args=("", None))
+    elif visitor.example is None:
+        file_box("Or test on another file", "test_upload", visitor.open_test_file)
+
+
+def pick_split(visitor: Visitor) -> None:
+    fields = data_fields(visitor)
+    fields.control(
+        st.slider,
+        "Share of rows kept for testing",
+        "test_share",
+        min_value=0.05,
+        max_value=0.5,
+        step=0.05,
+        format="percent",
+        help="Test rows play no part in scaling, tuning or the width of intervals.",
+    )
+    fields.control(
+        st.number_input,
+        "Seed of the split",
+        "split_seed",
+        min_value=0,
+        step=1,
+        help="Another seed draws other test rows.",
+    )
+    pick_test_file(visitor)
+    codes = [name for name in visitor.source.columns_of("number") if name != visitor.study.data.target]
+    fields.control(
+        st.multiselect,
+        "Numbers that are only codes",
+        "categories",
+        options=codes,
+        help="They are treated as categories, with no order.",
+    )
+    both = Fields(visitor, "both", visitor.study.gpr, Study.with_both_models)
+    both.choice(
+        "Scaling",
+        "scaling",
+        {"standard": "Mean 0, standard deviation 1", "minmax": "From -1 to 1"},
+        help="Learned from the training rows. Length scales and sig2 are in these units.",
+    )
+    limits = visitor.study.gpr.limits
+    for side, (name, column) in enumerate(zip(("Lowest", "Highest"), st.columns(2), strict=True)):
+
+        def set_limit(value: float | None, side: int = side) -> None:
+            both.set(limits=tuple(value if i == side else old for i, old in enumerate(visitor.study.gpr.limits)))
+
+        with column:
+            help = "A physical limit on the target, such as 0 for a strength. No prediction or interval passes it."
+            control(
+                partial(st.number_input, value=None),
+                f"{name} possible",
+                f"limit_{side}",
+                limits[side],
+                set_limit,
+                format="%g",
+                placeholder="No limit",
+                help=help,
+            )

@@ -1,0 +1,73 @@
+"""Predictions for the rows that a visitor gives."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from swarmfit.arrays import Floats
+from swarmfit.errors import InputError
+from swarmfit.fitted.model import beside
+from swarmfit.present import exports
+from swarmfit.words import count, listing
+from ui.state.bench import Bench
+from ui.state.visitor import Visitor
+from ui.widgets import show
+from ui.widgets.controls import file_box, paste_box
+from ui.widgets.text import plain
+
+SHOWN_ROWS = 5000
+
+
+def show_new_rows(visitor: Visitor, bench: Bench, top: DeltaGenerator) -> None:
+    left, right = st.columns(2)
+    with left:
+        file_box(
+            "Rows to predict", "new_rows", visitor.open_new_rows, help="Columns are matched by name, in any order."
+        )
+    with right:
+        paste_box("new", visitor.open_new_rows)
+    try:
+        frame, x, notes = _rows(visitor, bench)
+    except InputError as error:
+        st.error(plain(error), icon=":material/error:")
+        frame = pd.DataFrame()
+    if frame.empty:
+        with top:
+            show.finding(f"Give some rows to predict {bench.model.target} for.")
+            st.caption(plain(f"They need the columns {listing(bench.model.inputs, 30)}."))
+        return
+
+    answers = bench.answers(x)
+    table = beside(frame, answers)
+    with top:
+        show.finding(f"{bench.model.target} is predicted for {count(len(table), 'row')}.")
+        st.caption(f"Each has its {100 * bench.level:g}% interval.")
+    show.notes([*notes, *bench.model.cautions(answers, bench.level)], "new_notes")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.download("CSV", "predictions.csv", lambda: exports.to_csv(table))
+        show.download("Excel", "predictions.xlsx", lambda: exports.to_excel({"Predictions": table}))
+        if len(table) > SHOWN_ROWS:
+            st.caption(f"The first {SHOWN_ROWS:,} rows are shown. The downloads have them all.")
+    added = list(table.columns[frame.shape[1] :])
+    st.dataframe(
+        table.head(SHOWN_ROWS),
+        column_order=[*added, *frame.columns],
+        column_config=show.digits(added[:-1]),
+        hide_index=True,
+        alt="New rows with their predictions",
+    )
+
+
+def _rows(visitor: Visitor, bench: Bench) -> tuple[pd.DataFrame, Floats, list[str]]:
+    """The rows that the visitor gave, or else those of the table that have no target."""
+    if table := visitor.new_rows:
+        x, notes = bench.model.prepare(table.frame)
+        return table.frame, x, [*table.notes, *notes]
+    dataset = bench.results.dataset
+    rows = np.flatnonzero(np.isnan(dataset.y))
+    return (
+        bench.results.source.frame.iloc[rows],
+        bench.model.encoding.apply(dataset.inputs.iloc[rows]),
+        ["These rows of your table have no target."],
+    )

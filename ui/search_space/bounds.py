@@ -1,0 +1,56 @@
+"""The editable table of bounds."""
+
+import pandas as pd
+import streamlit as st
+
+from swarmfit.errors import InputError
+from swarmfit.search.space import Dimension, log_of
+from ui.widgets import show
+from ui.widgets.controls import Fields, attempt
+
+
+def edit_bounds(fields: Fields, dimensions: tuple[Dimension, ...]) -> None:
+    """Either the log10 or the real value of a bound can be typed; the other follows."""
+    rows = list({dimension.key: dimension._replace(kernel=None) for dimension in dimensions}.values())
+    cells = pd.DataFrame(
+        {
+            "Parameter": row.label,
+            "Lower": row.real(row.low),
+            "Upper": row.real(row.high),
+            "Lower log10": row.low if row.log else None,
+            "Upper log10": row.high if row.log else None,
+        }
+        for row in rows
+    )
+    # A new key after each edit, so that the editor shows the settings and not its own memory.
+    edits = f"{fields.prefix}_edits"
+    key = f"{fields.prefix}_bounds_{st.session_state.setdefault(edits, 0)}"
+
+    def apply() -> None:
+        st.session_state[edits] += 1
+        bounds = dict(fields.settings.bounds)
+        for number, changes in st.session_state[key]["edited_rows"].items():
+            row = rows[int(number)]
+            ends = {"Lower": row.low, "Upper": row.high}
+            for heading, value in changes.items():
+                if value is None:
+                    raise InputError(f"A bound of {row.label} cannot be empty.")
+                ends[heading[:5]] = log_of(value, row) if heading in ends else value
+            bounds[row.key] = (ends["Lower"], ends["Upper"])
+        fields.set(bounds=bounds)
+
+    st.data_editor(
+        cells,
+        key=key,
+        on_change=lambda: attempt(apply),
+        hide_index=True,
+        height=show.height_of(len(rows)),
+        disabled=["Parameter"],
+        placeholder="",
+        column_config={"Parameter": st.column_config.Column(width=185)}
+        | {
+            name: st.column_config.NumberColumn(format="%.4g", width=105 if "log10" in name else 75)
+            for name in cells.columns[1:]
+        },
+        alt="Bounds of the search, in real values and in log10",
+    )

@@ -1,0 +1,84 @@
+"""The model that the Predict screen works with. A process beside the server does its arithmetic."""
+
+import hashlib
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+from weakref import WeakSet
+
+import pandas as pd
+import streamlit as st
+
+from swarmfit.arrays import Floats
+from swarmfit.errors import InputError
+from swarmfit.fitted.distribution import Distribution
+from swarmfit.fitted.model import FittedModel, Requirement
+from swarmfit.jobs.assistant import Assistant
+from swarmfit.study import using
+from swarmfit.study.results import Results
+from swarmfit.study.tasks import Task
+from swarmfit.use.what_if import predict_around, varied
+from ui.state.hosting import assistant, is_shared
+
+PIECE = 1500
+_warmed: WeakSet[Results] = WeakSet()
+
+
+@dataclass(frozen=True)
+class Bench:
+    """The model in use, and what is asked of it."""
+
+    results: Results  # of the evaluation
+    used: Results  # those, or the refit on all rows
+    task: Task
+    level: float = 0.95
+    requirement: Requirement | None = None
+
+    @cached_property
+    def model(self) -> FittedModel:
+        return using.model_of(self.used, self.task, self.used.runs[self.task.key])
+
+    @cached_property
+    def key(self) -> str:
+        """Names the fit. Runs that were cancelled share a fingerprint, and their times tell them apart."""
+        return f"{self.task.fingerprint(self.used.source)} {self.used.runs[self.task.key].seconds}"
+
+    def around(self, point: Mapping[str, Any], changes: list[dict[str, Any]]) -> tuple[Distribution, str]:
+        """Predictions for the point and then for each change to it; and any caution about the point."""
+        x = varied(self.model.encoding, point, [{}, *changes])
+        return assistant().ask_model(self.key, self.model, partial(predict_around, x=x))
+
+    def answers(self, x: Floats) -> pd.DataFrame:
+        """In pieces, so that other visitors' questions get in between; and only once for the same rows."""
+        question = self.key, self.level, self.requirement, hashlib.sha256(x.tobytes()).digest()
+        if st.session_state.get("question") != question:
+            answer = partial(FittedModel.answers, level=self.level, requirement=self.requirement)
+            with st.spinner("Predicting…"):
+                pieces = [
+                    assistant().ask_model(self.key, self.model, partial(answer, x=x[start : start + PIECE]))
+                    for start in range(0, len(x), PIECE)
+                ]
+            st.session_state.update(question=question, answers=pd.concat(pieces, ignore_index=True))
+        return pd.DataFrame(st.session_state["answers"])
+
+
+def warm_up(results: Results) -> None:
+    """While the visitor reads one screen, do what the others would keep them waiting for."""
+    if results not in _warmed:
+        _warmed.add(results)
+        # On a shared server, memory is too scarce to spend on a screen that may never be opened.
+        timer = threading.Timer(0.3, _get_ready, (results, None if is_shared() else assistant()))
+        timer.daemon = True
+        timer.start()
+
+
+def _get_ready(results: Results, helper: Assistant | None) -> None:
+    view = next(iter(results.by_target.values()))
+    bench, x = Bench(view, view, view.best(tuned_only=True)[0]), view.dataset.x[:1]
+    with suppress(InputError):  # the screen will meet the same fault, and report it
+        _ = view.dataset.cautions, view.dataset.measured_near(x[0], 1)
+        if helper:
+            helper.ask_model(bench.key, bench.model, partial(predict_around, x=x))

@@ -1,0 +1,104 @@
+"""Starting a run, and what a screen says while it has no current results."""
+
+from functools import partial
+
+import streamlit as st
+
+from swarmfit.errors import InputError
+from swarmfit.present import tables
+from swarmfit.study.planning import plan
+from swarmfit.study.results import Results
+from swarmfit.study.tasks import Task, estimate_seconds
+from swarmfit.tuning.dataset import Dataset
+from swarmfit.words import duration
+from ui.navigation import screen
+from ui.state.bench import warm_up
+from ui.state.hosting import runner
+from ui.state.visitor import Visitor
+from ui.widgets import show
+from ui.widgets.controls import attempt, control
+from ui.widgets.progress import watch
+from ui.widgets.text import plain
+
+# A job also has to be handed over and drawn, and a browser that shows its progress takes some of the cores.
+DRAWING_SECONDS, DRAWING_FACTOR = 1.5, 1.25
+
+
+def estimate(visitor: Visitor, tasks: list[Task] | None = None) -> str:
+    seconds = estimate_seconds(visitor.source, tasks or plan(visitor.source, visitor.study), runner().cores)
+    return f"about {duration(DRAWING_SECONDS + DRAWING_FACTOR * seconds)}"
+
+
+def run_button(visitor: Visitor, label: str | None = None, primary: bool = True) -> None:
+    """One click starts the run and opens its screen."""
+    models = visitor.study.models
+    label = label or ("Run both models" if len(models) > 1 else f"Run {visitor.study.settings(models[0]).label}")
+    label = "Watch the run" if visitor.tuning.running else label
+    if st.button(label, key="run", type="primary" if primary else "secondary", icon=":material/play_arrow:"):
+        start_run(visitor)
+
+
+def start_run(visitor: Visitor) -> None:
+    attempt(visitor.run)
+    st.switch_page(screen("run"))
+
+
+def need_dataset(visitor: Visitor) -> Dataset:
+    try:
+        return visitor.dataset()
+    except InputError as error:
+        st.error(plain(error), icon=":material/error:")
+        st.page_link(screen("data"), label="Mend this on the Data screen")
+        st.stop()
+
+
+def need_results(visitor: Visitor, promise: str, summary_open: bool = False) -> Results:
+    """The latest results, marked if they are out of date; or say what to do, and stop."""
+    slot = visitor.tuning
+    results = slot.results
+    with st.container():
+        if slot.job and slot.running:
+            watch(slot.job)
+        if results is None:
+            if not slot.running:
+                show.finding("There are no results yet.")
+                st.markdown(f"Run on **{plain(visitor.source.name)}** to see {promise}. It takes {estimate(visitor)}.")
+                run_button(visitor)
+            st.stop()
+        mark_if_out_of_date(visitor, results, plan(visitor.source, visitor.study), offer_run=not slot.running)
+        warm_up(results)
+        return _one_target(visitor, results, summary_open)
+
+
+def _one_target(visitor: Visitor, results: Results, summary_open: bool) -> Results:
+    views = results.by_target
+    if len(views) == 1:
+        return next(iter(views.values()))
+    shown = visitor.shown_target if visitor.shown_target in views else next(iter(views))
+    with st.container(horizontal=True):
+        choose = partial(setattr, visitor, "shown_target")
+        control(
+            st.selectbox,
+            "Target",
+            "shown_target",
+            shown,
+            choose,
+            options=list(views),
+            width=280,
+            label_visibility="collapsed",
+        )
+        with st.container(), st.expander(f"All {len(views)} targets", expanded=summary_open):
+            show.table(tables.target_table(results), "Every target's scores")
+    return views[shown]
+
+
+def mark_if_out_of_date(visitor: Visitor, results: Results, tasks: list[Task], offer_run: bool) -> None:
+    if not results.answers(visitor.source, tasks):
+        what = "table" if results.source.digest != visitor.source.digest else "settings"
+        with st.container(key="out_of_date", horizontal=True, vertical_alignment="center"):
+            st.warning(
+                f"**Out of date.** The {what} changed after this run on {plain(results.source.name)}.",
+                icon=":material/history:",
+            )
+            if offer_run:
+                run_button(visitor, "Run again")

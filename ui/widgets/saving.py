@@ -1,0 +1,44 @@
+"""The menu that takes a study out of the browser."""
+
+import streamlit as st
+
+from swarmfit.study.settings_file import SettingsFile
+from swarmfit.study.study_file import pack_study
+from ui.state.hosting import is_shared
+from ui.state.sessions import example_link, resume_link
+from ui.state.visitor import Visitor
+from ui.widgets import show
+
+
+def save_menu(visitor: Visitor) -> None:
+    results, comparison = visitor.tuning.results, visitor.comparison.results
+
+    def report() -> bytes:
+        from swarmfit.present.report.html import to_html
+
+        return to_html(results, comparison)
+
+    def workbook() -> bytes:
+        from swarmfit.present.report.workbook import to_workbook
+
+        return to_workbook(results, comparison)
+
+    with st.popover("Save and share", icon=":material/ios_share:", key="save_menu"), st.container(width=340):
+        nothing_yet = not (results or comparison)
+        show.download("Report, as one HTML file", "report.html", report, disabled=nothing_yet, width="stretch")
+        show.download(
+            "Tables and predictions, in Excel", "results.xlsx", workbook, disabled=nothing_yet, width="stretch"
+        )
+        show.download("The whole study", "study.swarmfit", lambda: pack_study(visitor.saved()), width="stretch")
+        settings = SettingsFile(table=visitor.origin(), study=visitor.study, compare=comparison is not None)
+        show.download("Settings, for `swarmfit run`", "study.toml", settings.to_toml, width="stretch")
+        st.caption(
+            "The study, the workbook and a saved model contain your rows. A study opens again on the Data screen."
+        )
+        if visitor.example:
+            st.caption("A link to this example with these settings:")
+            st.code(example_link(visitor), language=None, width=340)
+        if is_shared() and visitor.has_uploaded:
+            st.caption("This server is shared, so a refresh forgets your file. Anyone with a resume link can see it.")
+            if visitor.resume_token or st.button("Make a private resume link", key="resume"):
+                st.code(resume_link(visitor), language=None, width=340)
