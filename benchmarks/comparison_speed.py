@@ -10,10 +10,9 @@ from sklearn.preprocessing import scale
 from swarmfit.cli.output import carry_out
 from swarmfit.data.examples import reference_problem
 from swarmfit.study.checks.suggest import suggest
-from swarmfit.study.planning import plan_comparison
+from swarmfit.study.comparison.planning import plan_comparison
 from swarmfit.study.source import Source
 from swarmfit.study.spec import EXPERIMENTS, Study
-from swarmfit.tuning.dataset import prepare
 
 
 def seconds(source: Source, study: Study, jobs: int) -> float:
@@ -23,11 +22,11 @@ def seconds(source: Source, study: Study, jobs: int) -> float:
 
 
 def mealpy_seconds_each(source: Source, study: Study) -> float:
-    training, calls = prepare(source, study.data).training(0), []
+    dataset, calls = source.dataset(study.data), []
 
     def fitness(point: np.ndarray) -> float:
         calls.append(point)
-        return script_fitness("LS-SVM", scale(training.x), scale(training.y), point)
+        return script_fitness("LS-SVM", scale(dataset.x[dataset.train]), scale(dataset.y[dataset.train]), point)
 
     problem = {"obj_func": fitness, "bounds": FloatVar([-2, -2], [3, 3]), "minmax": "min", "log_to": None}
     _, taken = timed(

@@ -6,19 +6,21 @@ Random starts get the swarm's time as extra starts in the first round.
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 from common import Split, rmse, show, splits, table, timed
 from joblib import Parallel, delayed
 
-from swarmfit.data.splits import Scheme
 from swarmfit.fitted.blend import Blend
+from swarmfit.fitted.roles import DataSettings
 from swarmfit.fitted.settings import ModelSettings
 from swarmfit.models.solver import condition
 from swarmfit.parallel.workers import Workers
 from swarmfit.search.monitor import Monitor
+from swarmfit.tuning.dataset import prepare
+from swarmfit.tuning.posing import Request, pose
 from swarmfit.tuning.problem import Problem, Tuned
 from swarmfit.tuning.recipes.gpr import ACCURATE_GPR, RefinedGPR
 from swarmfit.tuning.recipes.spaces import likely_box
-from swarmfit.tuning.training import Training, pose
 
 SPLITS = 6
 EXTRA_STARTS = 3
@@ -34,11 +36,13 @@ class RandomStarts(RefinedGPR):
 
 def score(recipe: RefinedGPR, split: Split, seed: int) -> tuple[float, float, float]:
     x, y, new, actual = split
-    training = Training(x, y, tuple(map(str, range(x.shape[1]))), np.arange(len(y)), Scheme.at_random(x), seed)
-    problem, scaling, target = pose(training, ModelSettings(model="gpr"), seed)
+    frame = pd.DataFrame(x).add_prefix("x")
+    dataset = prepare(frame.assign(y=y), DataSettings(target="y", inputs=list(frame)), "nothing")
+    problem = pose([Request(dataset, ModelSettings(model="gpr"))], seed, seed)
+    scaling, target = problem.scaling, problem.target
     tuned, seconds = timed(recipe.tune, problem, Workers(), Monitor())
     lead = tuned.members[0]
-    median = lead.form.observed(lead.vector, Blend(tuned.members, problem.rows, lead).predict(scaling.apply(new))[0])
+    median = lead.form.observed(lead.vector, Blend(tuned.members, problem.rows).predict(scaling.apply(new))[0])
     best = min(
         condition(member.form, member.vector, problem.rows).negative_log_likelihood() for member in tuned.members
     )

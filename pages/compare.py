@@ -2,8 +2,8 @@ import streamlit as st
 
 from swarmfit.present import findings, interval_tables, tables, terms
 from swarmfit.present.charts import accuracy, tuning
-from swarmfit.study.rivals import BASELINES
 from swarmfit.study.runs import PARTS
+from swarmfit.tuning.baselines import BASELINES
 from ui.compare.optimizers import show_optimizers
 from ui.navigation import enter
 from ui.widgets import show
@@ -36,7 +36,7 @@ choice = f"{recommended} is recommended: it did best on validation, and test row
 st.caption(plain(f"{findings.behind_the_headline(results)} {choice}"))
 
 if (repeated := results.cross_validation) is not None:
-    cells = tables.cross_validation_table(repeated)
+    cells = tables.cross_validation_table(repeated, results.labels)
     show.scores(cells, list(cells["Model"] == recommended), "cross_validation", "Cross-validated scores")
     st.caption(
         "With so few rows, one split is luck. Above, every row was a test row in turn, and tuning was repeated each "
@@ -70,7 +70,7 @@ part = parts[-1]
 cells = tables.score_table(results, parts, sort_by)
 cells, text_columns = (cells, 2) if rows == "all" else (cells.drop(columns="Rows"), 1)
 show.scores(cells, list(cells["Model"] == recommended), "scores", "Scores of every model", text_columns)
-baselines = (BASELINES[task.key.model] for task, _ in results.finished if task.is_baseline)
+baselines = (BASELINES[task.method] for task, _ in results.finished if task.baseline)
 show.glossary("What the scores and baselines are", terms.SCORES | {each.label: each.about for each in baselines})
 
 predictions, errors, importance = st.tabs(

@@ -2,6 +2,7 @@ import streamlit as st
 
 from swarmfit.data.examples import EXAMPLES
 from swarmfit.errors import InputError
+from swarmfit.notes import note
 from swarmfit.present import terms
 from swarmfit.present.charts import columns
 from swarmfit.words import count, joined
@@ -52,9 +53,7 @@ with view:
             st.caption(plain(about))
             notes += dataset.notes
         if data.validation == "time" and not (data.delay or data.time_column):
-            notes.append(
-                "If the target becomes known some rows later, say how many. Its past then helps to predict it."
-            )
+            notes.append(note("delay_helps"))
         show_checks(visitor, notes)
 
     against, spread, preview = st.tabs(

@@ -38,9 +38,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if is_current:
         run_button(visitor, "Run again", primary=False)
     save_menu(visitor)
-notes = results.shared_notes()
+notes = [note for note in results.notes() if note.kind != "of_model"]
 show.notes(notes)
 
 for (task, run), column in zip(results.tuned, st.columns(len(results.tuned)), strict=True):
-    with column, st.container(border=True, key=f"found_{task.key.model}"):
+    with column, st.container(border=True, key=f"found_{task.method}"):
         show_found(visitor, task, run, notes, is_current)

@@ -6,7 +6,7 @@ from swarmfit.errors import InputError
 from swarmfit.fitted.settings import MODELS, RACE, ModelSettings
 from swarmfit.present import terms
 from swarmfit.study.spec import Study
-from swarmfit.tuning.recipes.registry import searched_dimensions
+from swarmfit.tuning.fitting import searched_dimensions
 from swarmfit.words import count, joined
 from ui.navigation import enter
 from ui.search_space import model_settings, search_settings
@@ -55,7 +55,7 @@ for model, column in zip(models, st.columns(len(models)), strict=True):
         show.folded("Optimiser", f"{model}_search", partial(search_settings.pick_optimizer, fields))
         show.folded("Fitness and folds", f"{model}_scoring", partial(search_settings.pick_fitness, fields))
         try:
-            dimensions = searched_dimensions(dataset.glimpse, settings)
+            dimensions = searched_dimensions(dataset, settings)
         except InputError as error:
             st.error(plain(error), icon=":material/error:")
         else:
@@ -69,7 +69,7 @@ for model, column in zip(models, st.columns(len(models)), strict=True):
                 "Back to the preset",
                 key=f"reset_{model}",
                 on_click=fields.set,
-                kwargs=dict(untouched),
+                kwargs={name: value for name, value in untouched if name != "model"},
                 type="tertiary",
                 icon=":material/undo:",
             )

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from swarmfit.fitted.calibration import level_statement
+from swarmfit.fitted.calibration import level_notes
 from swarmfit.present import findings, interval_tables, tables
 from swarmfit.present.charts import accuracy, intervals
 from swarmfit.study.runs import Part
@@ -13,13 +13,19 @@ from ui.widgets.text import plain
 visitor = enter()
 results = need_results(visitor, "where predictions can be trusted")
 target = results.study.data.target
-runs = {task.label: (task, run) for task, run in results.finished}
+runs = {task.method: (task, run) for task, run in results.finished}
 top = st.container()
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    best = results.best(tuned_only=True)[0].label
-    label = st.selectbox(
-        "Model", list(runs), index=list(runs).index(best), key="interval_model", persist_state="session", width=220
+    best = results.best(tuned_only=True)[0].method
+    method = st.selectbox(
+        "Model",
+        list(runs),
+        list(runs).index(best),
+        results.labels.__getitem__,
+        key="interval_model",
+        persist_state="session",
+        width=220,
     )
     help = "The share of new rows that an interval should hold."
     percent = st.slider(
@@ -38,13 +44,13 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         persist_state="session",
         help=help,
     )
-run = runs[label][1]
-models = accuracy.shown([runs[label], *(pair for pair in results.tuned if pair[0].label != label)], part)
+run = runs[method][1]
+models = accuracy.shown([runs[method], *(pair for pair in results.tuned if pair[0].method != method)], part)
 predicted = models[0].predicted
 
 with top:
     show.finding(findings.trust(predicted, part, run.calibration_rows, level, target))
-    show.notes(filter(None, [level_statement(run.calibration_rows, level)]))
+    show.notes(level_notes(run.calibration_rows, level))
 
 scores = interval_tables.interval_scores(predicted, level)
 with st.container(horizontal=True, key="interval_scores"):

@@ -7,10 +7,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
+from sklearn.dummy import DummyRegressor
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.linear_model import LinearRegression
 
 from swarmfit import load
+from swarmfit.analysis.metrics import covered
 from swarmfit.cli import main
-from swarmfit.data.examples import reference_problem
+from swarmfit.data.examples import EXAMPLES, reference_problem
+from swarmfit.fitted.roles import DataSettings
+from swarmfit.tuning.dataset import prepare
 
 
 @pytest.fixture
@@ -113,7 +120,7 @@ def test_predict_matches_columns_by_name_and_flags_strange_rows(swarmfit):
     assert table["Chance of at least 1"][0] > 0.95
     assert table["Caution"].fillna("").tolist() == ["", "Outside the training range of 'x1'"]
     assert "'X3' was taken for 'x3'" in err
-    assert len(load("model.swarmfit").models_[0].predictor.rows) == 150
+    assert len(load("model.swarmfit").models_[0].seen) == 150
 
     Path("short.csv").write_text("x1,x3\n0,1\n1,2\n")
     assert "needs 'x2'" in swarmfit("predict", "model.swarmfit", "short.csv")[0]
@@ -169,3 +176,54 @@ def test_an_output_that_would_lose_something_is_refused_before_any_work(swarmfit
     monkeypatch.setattr("swarmfit.cli.output.execute", lambda *_, **__: pytest.fail("a fit began"))
     assert cause in swarmfit(*arguments.split())[0]
     assert {path: path.read_bytes() for path in Path().iterdir() if path.is_file()} == before
+
+
+def test_the_saved_model_has_seen_every_row_and_the_scores_have_not(swarmfit):
+    table = reference_problem(150).assign(site="usual")
+    test = prepare(table, DataSettings(target="y", inputs=("x1", "x2", "x3"))).test
+    table.loc[test[:6], "site"] = "rare"
+    table.loc[test[:6], "y"] += 2
+    table.to_csv("sites.csv", index=False)
+    options = ["fit", "sites.csv", "--target", "y", "--keep", "site", "--preset", "fast", "--json", "--save"]
+    scores = [json.loads(swarmfit(*options, *more)[1])["test"] for more in (["all"], ["some", "--no-refit"])]
+    assert scores[0] == scores[1]
+    assert [len(load(name).models_[0].seen) for name in ("all", "some")] == [150, 120]
+    effect = load("all").predict(table.assign(site="rare")) - load("all").predict(table.assign(site="usual"))
+    assert effect.mean() == pytest.approx(2, abs=0.5)
+
+
+def test_a_gross_error_among_the_test_rows_is_not_taken_in(swarmfit):
+    table = reference_problem(150)
+    row = prepare(table, DataSettings(target="y", inputs=("x1", "x2", "x3"))).test[3]
+    table.assign(y=table["y"].mask(table.index == row, 500)).to_csv("slip.csv", index=False)
+    assert f"(row {row + 1})" in swarmfit("fit", "slip.csv", "--preset", "fast", "--save", "model")[2]
+    assert np.std(load("model").predict(table) - table["y"]) < 0.35
+
+
+@pytest.mark.parametrize("model", ["gpr", "lssvm"])
+def test_a_forecast_starts_from_the_end_of_the_table(swarmfit, model):
+    table = EXAMPLES["co2"].load()
+    table[:-48].to_csv("co2.csv", index=False)
+    errors = []
+    for option in ("--refit", "--no-refit"):
+        swarmfit("fit", "co2.csv", "--model", model, "--save", "model", option)
+        errors.append(np.sqrt(np.mean((load("model").predict(table[-48:-24]) - table["CO2 (ppm)"][-48:-24]) ** 2)))
+    assert errors[0] < 1.0 < errors[1]
+
+
+@pytest.mark.parametrize(
+    ("use", "theirs"),
+    [
+        ("mean", DummyRegressor()),
+        ("linear", LinearRegression()),
+        ("boosting", HistGradientBoostingRegressor(max_iter=150, max_leaf_nodes=15, min_samples_leaf=3)),
+    ],
+)
+def test_a_baseline_is_saved_and_agrees_with_scikit_learn(swarmfit, use, theirs):
+    swarmfit("fit", "table.csv", "--preset", "fast", "--save", "model", "--use", use)
+    table, new = reference_problem(150), reference_problem(400, seed=1)
+    X, y = table.drop(columns="y"), table["y"]
+    expected = theirs.fit(X, y).predict(new[X.columns])
+    assert load("model").predict(new) == pytest.approx(expected, abs=1e-5)
+    assert clone(load("model")).fit(X, y).predict(new) == pytest.approx(expected, abs=1e-5)
+    assert 0.85 < covered(new["y"], load("model").predict_interval(new)).mean() <= 1

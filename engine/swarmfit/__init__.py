@@ -6,20 +6,12 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from swarmfit.data.reader import read_table
     from swarmfit.errors import InputError
-    from swarmfit.estimators.gpr import PSOGPR
-    from swarmfit.estimators.loading import load
-    from swarmfit.estimators.lssvm import BSALSSVM
+    from swarmfit.estimators.regressors import BSALSSVM, PSOGPR, load
 
 __all__ = ["BSALSSVM", "PSOGPR", "InputError", "load", "read_table"]
 
 # Imported on first use, so that workers and `swarmfit --help` load neither pandas nor scikit-learn.
-_HOMES = {
-    "BSALSSVM": "estimators.lssvm",
-    "PSOGPR": "estimators.gpr",
-    "InputError": "errors",
-    "load": "estimators.loading",
-    "read_table": "data.reader",
-}
+_HOMES = dict.fromkeys(__all__, "estimators.regressors") | {"InputError": "errors", "read_table": "data.reader"}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,10 +1,12 @@
 """The base of every group of settings: frozen, strict about names, and plain in its complaints."""
 
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from swarmfit.errors import InputError
+
+Seed = Annotated[int, Field(ge=0, le=10**9)]
 
 
 class Settings(BaseModel):

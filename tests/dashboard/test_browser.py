@@ -5,7 +5,8 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from swarmfit.data.examples import reference_problem
+from swarmfit.data.examples import EXAMPLES, reference_problem
+from swarmfit.present.exports import to_excel
 
 
 @pytest.fixture(scope="module")
@@ -35,10 +36,19 @@ def test_a_cold_deep_link_says_what_to_do_and_the_server_listens_on_loopback(pag
     assert {link.laddr.ip for link in process.net_connections() if link.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
 
 
-def test_an_uploaded_workbook_runs_on_workers_and_shows_on_every_screen(page, server, shared):
-    address, process = server
+def test_a_published_workbook_runs_on_workers_and_shows_on_every_screen(page, server, shared):
+    walk_through(page, *server, "Concrete_Data.xls", (shared / "files" / "Concrete_Data.xls").read_bytes())
+
+
+def test_an_uploaded_workbook_runs_on_workers_and_shows_on_every_screen(page, server):
+    table = EXAMPLES["concrete"].load()
+    table.columns = [*table.columns[:-1], "Concrete compressive strength(MPa, megapascals)"]
+    walk_through(page, *server, "mixes.xlsx", to_excel({"Mixes": table}))
+
+
+def walk_through(page, address, process, name, content):
     page.goto(address)
-    upload(page, "Concrete_Data.xls", (shared / "files" / "Concrete_Data.xls").read_bytes())
+    upload(page, name, content)
     expect(finding(page)).to_contain_text(
         "Concrete compressive strength(MPa, megapascals) from 8 inputs, with 1,030 rows"
     )
@@ -99,8 +109,8 @@ def test_a_bound_is_typed_in_real_values_and_shown_in_log10_too(page, server):
 
 def test_column_names_stay_text(page, server):
     names = ["<b>x</b>", "$x$ %{y}", "=1+1 :red[a] :smile: www.example.test", "![i](/leak.png) (<i>u</i>)"]
-    table = reference_problem(160).set_axis(names, axis=1)
-    table["kind"] = np.resize(["<a href='/leak'>a</a>", "**b**"], 160)
+    table = reference_problem(80).set_axis(names, axis=1)
+    table["kind"] = np.resize(["<a href='/leak'>a</a>", "**b**"], 80)
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(server[0])

@@ -3,14 +3,17 @@ import re
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
+import swarmfit
+from swarmfit import cli
 from swarmfit.cli import commands
 from swarmfit.data.examples import reference_problem
 from swarmfit.present.report.html import to_html
+from swarmfit.study.saving import pack_study, unpack_study
 from swarmfit.study.settings_file import SettingsFile
-from swarmfit.study.study_file import pack_study, unpack_study
 from ui.navigation import SCREENS
 from ui.widgets.controls import data_fields
 
@@ -89,7 +92,7 @@ def test_a_refused_change_springs_back(visit):
 
 
 def test_a_bad_file_loses_nothing_and_a_change_marks_results_out_of_date(visit):
-    visit.upload(reference_problem(160))
+    visit.upload(reference_problem(60))
     visit.run()
     headline = visit.finding
     visit.upload(b"a,b\n1,2\n3,4,5\n6,7\n")
@@ -104,7 +107,7 @@ def test_a_bad_file_loses_nothing_and_a_change_marks_results_out_of_date(visit):
 
 
 def test_a_failed_run_keeps_the_earlier_results(visit):
-    visit.upload(reference_problem(160))
+    visit.upload(reference_problem(60))
     visit.run()
     visit.visitor.study = visit.visitor.study.with_both_models(target_transform="log")
     assert "above zero" in visit.run().error[0].value
@@ -180,7 +183,7 @@ def test_a_comparison_is_extended_narrowed_and_kept_after_a_cancel(visit):
     assert compare().cached == 6
     visit.show_tab("comparison_chart", "The search itself").button(key="narrow").click()
     visit.show_tab("comparison_chart", "The search itself")
-    assert all(each.high - each.low < 4 for each in compare().results.tuned[0][1].report.searched)
+    assert all(each.high - each.low < 4 for each in next(iter(compare().results.runs.values())).searched)
 
     visit.app.number_input(key="comparison_repeats").set_value(100).run()
     visit.visitor.compare()
@@ -190,20 +193,17 @@ def test_a_comparison_is_extended_narrowed_and_kept_after_a_cancel(visit):
     assert len(visit.visitor.comparison.results.runs) >= 8
 
 
-def test_predict_follows_its_controls_and_refits_without_changing_the_scores(visit):
+def test_predict_follows_its_controls_with_a_model_that_has_seen_every_row(visit):
     table = reference_problem(160)
     visit.upload(table.assign(y=table["y"].mask(table.index > 156)))
     visit.run()
-    scores, app = visit.visitor.tuning.results.scores(), visit.go("predict")
+    app = visit.go("predict")
     for slider in app.slider:
         slider.set_value({"x1": 0.7, "x2": 1.5, "x3": 0.0}[slider.label])
     app.number_input(key="requirement").set_value(1.0).run()
     assert re.search(r"predicted at 2\.[1-5].* at least 1 is over 99%", visit.finding)
 
-    app.button(key="refit").click().run()
-    visit.wait()
-    assert any("Refitted on all 157 rows" in caption.value for caption in visit.go("predict").caption)
-    assert visit.visitor.tuning.results.scores().equals(scores)
+    assert any("Fitted on all 157 rows" in caption.value for caption in visit.go("predict").caption)
     for view in ("Map of two inputs", "New rows"):
         app.session_state["predict_view"] = view
         assert not app.run().exception
@@ -228,7 +228,7 @@ def test_a_saved_study_reopens_on_every_screen_and_its_settings_run_again(visit,
     (tmp_path / "study.toml").write_bytes(SettingsFile(table=visitor.origin(), study=visitor.study).to_toml())
     commands.run(tmp_path / "study.toml", None, None, None, None, 1, as_json=True)
     again = json.loads(capsys.readouterr().out)["models"]
-    assert {task.key.model: run.parts["test"].scores for task, run in visitor.tuning.results.finished} == again
+    assert {task.method: run.parts["test"].scores for task, run in visitor.tuning.results.finished} == again
 
 
 def test_a_shared_server_refuses_long_work_and_large_files(visit, monkeypatch):
@@ -297,3 +297,77 @@ def test_a_stand_in_date_of_year_9999_breaks_no_screen(visit):
     visit.run()
     for screen in SCREENS:
         assert not visit.go(screen).error
+
+
+def test_back_to_the_preset_undoes_a_change(visit):
+    visit.go("search_space").selectbox(key="gpr_kernel").select("Matern 3/2").run()
+    assert not visit.app.button(key="reset_gpr").click().run().exception
+    assert visit.visitor.study.gpr.kernel is None
+
+
+def test_a_table_is_pasted_and_new_rows_are_pasted_or_uploaded(visit):
+    visit.app.text_area(key="pasted_table").set_value(reference_problem(155).to_csv(sep="\t", index=False))
+    visit.app.button(key="use_table").click().run()
+    assert visit.finding.startswith("Predict y from 3 inputs")
+    visit.run()
+    visit.go("predict")
+
+    def predicted():
+        return visit.show_tab("predict_view", "New rows").dataframe[0].value["Predicted y"].tolist()
+
+    visit.show_tab("predict_view", "New rows").text_area(key="pasted_new").set_value("x3\tx2\tx1\n0\t1,5\t0,7\n1\t0\t0")
+    visit.app.button(key="use_new").click()
+    assert predicted() == pytest.approx([np.sin(1.4) + 0.6 * 1.5**2, 0.3], abs=0.3)
+    visit.app.file_uploader(key="new_rows").set_value(("new.csv", b"x1,x2,x3\n-0.7,0,-1\n", "text/csv"))
+    assert predicted() == pytest.approx([-np.sin(1.4) - 0.3], abs=0.3)
+
+
+def test_the_three_doors_give_the_same_predictions(visit, tmp_path):
+    """A year column, a late target, a category and gaps: each door prepared these in its own way once."""
+    table = reference_problem(200).round(3).assign(site=np.random.default_rng(0).choice(["a", "b", "c"], 200))
+    table = table.assign(
+        year=1800 + table.index, y=table["y"] + table.index / 100, x3=table["x3"].mask(table.index == 9)
+    )
+    table = table[["year", "x1", "x2", "x3", "site", "y"]]
+    old, new = table[:160], table[160:]
+    old.to_csv(tmp_path / "old.csv", index=False)
+
+    def command(*options):
+        arguments = ["fit", tmp_path / "old.csv", "--target", "y", "--preset", "fast", "--delay", 2, *options]
+        cli.app([*map(str, arguments), "--save", str(tmp_path / "model.swarmfit")], standalone_mode=False)
+        return swarmfit.load(tmp_path / "model.swarmfit").predict_interval(new)
+
+    def library(rows):
+        return swarmfit.PSOGPR("fast", delay=2).fit(rows.drop(columns="y"), rows["y"]).predict_interval(new)
+
+    visit.upload(old)
+    visit.visitor.study = visit.visitor.study.with_data(delay=2)
+    visit.run()
+    results = visit.visitor.tuning.results
+    with pytest.warns(UserWarning, match="looks back"):
+        saved, scored, whole, trained = (
+            command(),
+            command("--no-refit"),
+            library(old),
+            library(old[: results.dataset.train[-1] + 1]),
+        )
+    assert np.array_equal(results.model("gpr").predict(new)[0].interval(), saved)
+    assert np.array_equal(scored, trained)
+    # The library has no test rows to take in, so it reaches much the same optimum by a search of its own.
+    assert np.abs(saved.mean(axis=1) - whole.mean(axis=1)).mean() < 0.1 * np.diff(whole).mean()
+
+
+def test_a_baseline_that_wins_is_the_one_offered(visit):
+    steps = reference_problem(200).assign(y=lambda rows: 1.0 * (rows["x1"] > 0) + (rows["x2"] > 0) + (rows["x3"] > 0))
+    visit.upload(steps.assign(y=steps["y"] + np.random.default_rng(0).normal(0, 0.01, 200)))
+    visit.run()
+    assert visit.go("predict").selectbox(key="predict_model").value == "boosting"
+    assert visit.finding.startswith("y is predicted at")
+
+
+@pytest.mark.parametrize("name", ["series_study", "two_target_study", "small_study"])
+def test_a_study_of_version_1_shows_on_every_screen(visit, name):
+    visit.upload((APP.parent / f"tests/saving/version_1/{name}.swarmfit").read_bytes(), "study.swarmfit")
+    for screen in SCREENS:
+        assert not visit.go(screen).error
+    assert "is predicted at" in visit.finding

@@ -4,11 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.model_selection import KFold, train_test_split
 
-from swarmfit.data.splits import Scheme
+from swarmfit.data.splits import Scheme, number_rows
 
 
 def test_distinct_rows_split_as_in_scikit_learn():
-    scheme = Scheme.at_random(np.random.default_rng(0).normal(size=(403, 2)))
+    scheme = Scheme.of_settings(number_rows(np.random.default_rng(0).normal(size=(403, 2))))
     train, test = train_test_split(np.arange(403), test_size=0.2, random_state=42)
     assert [part.tolist() for part in scheme.split(0.2, 42)] == [sorted(train), sorted(test)]
     theirs = KFold(5, shuffle=True, random_state=0).split(np.arange(403))

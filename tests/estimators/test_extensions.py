@@ -9,15 +9,16 @@ import swarmfit
 from swarmfit import BSALSSVM, PSOGPR
 from swarmfit.analysis.metrics import covered
 from swarmfit.data.examples import EXAMPLES, reference_problem
-from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
+from swarmfit.fitted.roles import DataSettings
 from swarmfit.fitted.settings import ModelSettings
+from swarmfit.notes import sentences
 from swarmfit.parallel.workers import Workers
 from swarmfit.search.monitor import Monitor
+from swarmfit.tuning.dataset import prepare
 from swarmfit.tuning.fitting import fit
-from swarmfit.tuning.large import choose_solver
-from swarmfit.tuning.remarks import notes
-from swarmfit.tuning.training import Training
+from swarmfit.tuning.large import solver_for
+from swarmfit.tuning.posing import Request
 
 FRESH = reference_problem(1000, seed=99).to_numpy()
 
@@ -49,7 +50,7 @@ def test_a_joint_model_learns_a_negative_correlation_and_helps_a_sparse_target(t
     joint, apart = (PSOGPR("fast", joint=joint).fit(x, targets) for joint in (True, False))
     joint.save(tmp_path / "joint.swarmfit")
     predicted, actual = swarmfit.load(tmp_path / "joint.swarmfit").predict(FRESH[:, :3]), 10 - 4 * FRESH[:, 3]
-    assert joint.report_[0].correlations[1] < -0.9
+    assert joint.report_[0].correlations["y1"] < -0.9
     assert rmse(predicted[:, 1], actual) < 0.8 * rmse(apart.predict(FRESH[:, :3])[:, 1], actual)
     assert 0.88 < covered(FRESH[:, 3], joint.predict_interval(FRESH[:, :3])[:, 0]).mean() < 0.99
 
@@ -110,12 +111,12 @@ def test_a_classic_warm_start_begins_at_the_earlier_optimum():
     [(2000, 0.3, "exact"), (9000, 16, "subsets"), (9000, 0.7, "neighbours"), (50_000, 64, "neighbours")],
 )
 def test_the_solver_follows_rows_and_memory(rows, gigabytes, solver):
-    assert choose_solver(ModelSettings(model="gpr"), rows, gigabytes * 1e9) == solver
+    assert solver_for(None, rows, gigabytes * 1e9) == solver
 
 
 def test_an_override_that_cannot_fit_is_refused():
     with pytest.raises(InputError, match="not 9,000"):
-        choose_solver(ModelSettings(model="gpr", solver="exact"), 9000, 1e9)
+        solver_for("exact", 9000, 1e9)
 
 
 @pytest.mark.parametrize(
@@ -129,13 +130,13 @@ def test_a_long_table_says_how_it_was_solved_and_its_intervals_hold(kind, solver
 
 
 def test_a_cancel_on_a_long_table_fits_a_few_rows_and_says_so():
-    x, y = rows_of(2500)
-    training = Training(x, y, ("a", "b", "c"), np.arange(len(y)), Scheme.at_random(x))
+    dataset = prepare(reference_problem(2500, 0), DataSettings(target="y", inputs=("x1", "x2", "x3")), "nothing")
     with Workers() as workers:
-        fitted = fit(training, ModelSettings(model="lssvm"), workers, Monitor(cancelled=lambda: True))
-    assert len(fitted.predictor.rows) == 500
-    assert "only 500 of the 2,500" in " ".join(notes(fitted, training))
-    assert 0.9 < covered(FRESH[:, 3], fitted.predictor.predict(FRESH[:, :3]).interval()).mean() < 0.99
+        (fitted,) = fit([Request(dataset, ModelSettings(model="lssvm"))], workers, Monitor(cancelled=lambda: True))
+    assert len(fitted.model.predictor.known) == 500
+    assert not fitted.model.finished
+    assert "only 500 of the 2,500" in " ".join(sentences(fitted.notes))
+    assert 0.9 < covered(FRESH[:, 3], fitted.model.predictor.predict(FRESH[:, :3]).interval()).mean() < 0.99
 
 
 def test_a_series_that_runs_backwards_gives_the_same_model():
@@ -154,3 +155,52 @@ def test_forecast_intervals_grow_with_the_distance_ahead(kind):
     widths = np.diff(intervals)[:, 0]
     assert 2 * widths[0] < widths[-1] < 25
     assert covered(y[288:], intervals).mean() > 0.9
+
+
+def wandering_forecast():
+    time, random = np.arange(300.0)[:, None], np.random.default_rng(0)
+    y = 0.05 * time[:, 0] + 2 * np.sin(time[:, 0] / 25) + random.normal(0, 0.1, 300)
+    model = PSOGPR("fast", validation="time", periodic=False).fit(time[:240], y[:240])
+    return model, model.predict_interval(time[240:]), y[240:]
+
+
+def test_intervals_grow_with_the_distance_ahead_when_a_trend_wanders():
+    model, intervals, _ = wandering_forecast()
+    assert model.models_[0].predictor.calibration.drift > 0
+    assert np.diff(intervals)[-1] > 3 * np.diff(intervals)[0]
+
+
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="they hold 57%: the model has no wandering level")
+def test_intervals_hold_when_a_trend_wanders():
+    _, intervals, actual = wandering_forecast()
+    assert covered(actual, intervals).mean() > 0.9
+
+
+def test_a_joint_model_honours_its_settings_or_refuses_them():
+    x, y = rows_of(80)
+    targets = np.column_stack([np.clip(y, 0, 3), np.clip(3 - y, 0, 3)])
+    model = PSOGPR("fast", joint=True, kernel="matern32", limits=(0, 3)).fit(x, targets)
+    assert {member.form.kernels for report in model.report_ for member in report.members} == {("matern32",)}
+    assert (model.predict_interval(2 * x).min(), model.predict_interval(2 * x).max()) == (0, 3)
+    assert (
+        len(PSOGPR("classic", joint=True, population=5, generations=2).fit(x, targets).report_[0].search.points) == 15
+    )
+    with pytest.raises(InputError, match="target_transform"):
+        PSOGPR(joint=True, target_transform="boxcox").fit(x, targets)
+
+
+def test_a_model_needs_only_the_columns_that_it_uses():
+    table = reference_problem(140).assign(dice=np.random.default_rng(0).normal(size=140), rig=4)
+    model = BSALSSVM("fast", select_inputs=2).fit(table.drop(columns="y"), table["y"])
+    assert np.array_equal(model.predict(table[["x2", "x1"]]), model.predict(table))
+
+
+@pytest.mark.parametrize("kind", [PSOGPR, BSALSSVM])
+def test_weights_say_which_rows_are_noisy(kind):
+    (x, y), is_poor = rows_of(240), np.arange(240) % 3 == 0
+    y = y + is_poor * np.random.default_rng(0).normal(0, 3, 240)
+    weighted, plain = (kind("fast").fit(x, y, weights) for weights in (np.where(is_poor, 0.01, 1), None))
+    assert rmse(weighted.predict(FRESH[:, :3])) < min(0.38, 0.75 * rmse(plain.predict(FRESH[:, :3])))
+    assert 0.9 < covered(FRESH[:, 3], weighted.predict_interval(FRESH[:, :3])).mean() < 0.99
+    without = kind("fast").fit(x[~is_poor], y[~is_poor]).predict(x)
+    assert np.array_equal(kind("fast").fit(x, y, 7.0 * ~is_poor).predict(x), without)

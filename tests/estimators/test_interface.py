@@ -8,13 +8,20 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from swarmfit import BSALSSVM, PSOGPR
 from swarmfit.data.examples import reference_problem
+from swarmfit.present.tables import choice_table
 
 TABLE = reference_problem(120)
 X, Y = TABLE.drop(columns="y"), TABLE["y"]
 SHORT = {"population": 8, "generations": 6, "n_jobs": 1}
 
 
-@parametrize_with_checks([PSOGPR("classic", **SHORT), BSALSSVM("classic", **SHORT), BSALSSVM("fast", n_jobs=1)])
+@parametrize_with_checks(
+    [PSOGPR(), BSALSSVM(), PSOGPR("classic", **SHORT), BSALSSVM("classic", **SHORT), BSALSSVM("fast", n_jobs=1)],
+    expected_failed_checks=lambda _: {
+        "check_sample_weight_equivalence_on_dense_data": "a weight is a precision, while a repeated row counts once"
+    },
+    xfail_strict=True,
+)
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
@@ -62,13 +69,13 @@ def test_bounds_are_respected_and_an_optimum_on_one_is_reported():
     model = BSALSSVM("classic", bounds={"gam": (-2, -1)}, **SHORT).fit(X, Y)
     assert 0.01 <= model.hyperparameters_["gam"] <= 0.1
     swarm = BSALSSVM("classic", bounds={"gam": (-2, -1)}, optimizer="pso", n_jobs=1).fit(X, Y)
-    assert "On a bound: 'gam'" in swarm.report_.advice[0]
+    assert "On a bound: 'gam'" in str(swarm.report_.advice[0])
 
 
 def test_an_early_collapse_brings_advice():
     settings = {"inertia_start": 0.1, "inertia_end": 0.1}
     model = BSALSSVM("classic", optimizer="pso", optimizer_settings=settings, population=8, n_jobs=1).fit(X, Y)
-    assert any("collapsed" in advice for advice in model.report_.advice)
+    assert any("collapsed" in str(advice) for advice in model.report_.advice)
 
 
 def test_accurate_lssvm_widens_a_bound_that_the_optimum_lies_beyond():
@@ -83,7 +90,7 @@ def test_accurate_lssvm_widens_a_bound_that_the_optimum_lies_beyond():
 def test_every_choice_can_be_set_by_hand(kind, preset):
     form = {"kernel": "rational_quadratic", "per_input": False, "warp_inputs": True, "trend": True}
     model = kind(preset, target_transform="log", fitness="huber", folds="loo", **form, **SHORT).fit(X, Y + 9)
-    chosen = {choice.feature: choice.chosen for choice in model.report_.choices}
+    chosen = choice_table(model.report_, model.model).set_index("Feature")["Chosen"]
     assert chosen["Kernel"] == "Rational quadratic"
     assert (chosen["Length scales"], chosen["Target transform"], chosen["Trend"]) == (
         "One for all inputs",
@@ -98,6 +105,22 @@ def test_relevance_ranks_a_useless_input_last():
     assert relevance["dice"] < 0.5 * relevance["x3"] < relevance["x1"]
 
 
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="its relevance is 0.31 of the weakest real input's")
+def test_a_useless_input_has_little_relevance():
+    relevance = PSOGPR("fast").fit(X.assign(dice=np.random.default_rng(0).random(120)), Y).report_.relevance
+    assert relevance["dice"] < 0.3 * relevance["x3"]
+
+
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="the periodic term takes 2 of the category's effect of 5")
+def test_a_category_that_rotates_with_the_date_keeps_its_effect():
+    site = np.resize(["north", "south", "east"], 120)
+    frame, y = X.assign(site=site, day=pd.date_range("2024-01-01", periods=120)), Y + 5 * (site == "south")
+    frame.loc[3, "x1"], y[7] = np.nan, np.nan
+    model, rows = PSOGPR("fast").fit(frame, y), frame.iloc[10:]
+    effect = model.predict(rows.assign(site="south")) - model.predict(rows.assign(site="east"))
+    assert effect.mean() == pytest.approx(5, abs=0.4)
+
+
 def test_a_dataframe_may_hold_text_dates_and_gaps():
     site = np.random.default_rng(0).choice(["north", "south", "east"], 120)
     frame = X.assign(site=site, day=pd.date_range("2024-01-01", periods=120))
@@ -108,7 +131,7 @@ def test_a_dataframe_may_hold_text_dates_and_gaps():
     assert np.mean(model.predict(rows.assign(site="south")) - model.predict(rows.assign(site="east"))) == pytest.approx(
         5, abs=0.4
     )
-    assert any("had no value of" in note for note in model.notes_)
+    assert any("has no value in 1 row" in note for note in model.notes_)
     with pytest.warns(UserWarning, match="'west'"):
         model.predict(rows.assign(site="west"))
 
@@ -127,6 +150,10 @@ def test_a_dataframe_may_hold_text_dates_and_gaps():
         ({"limits": (0, None)}, "breaks the limits"),
         ({"target_transform": "log"}, "above zero"),
         ({"n_jobs": 0}, "n_jobs"),
+        ({"categories": ["x9"]}, "no column 'x9'"),
+        ({"validation": "random", "gap": 2}, "'gap' cannot be used"),
+        ({"validation": "random", "delay": 2}, "'delay' cannot be used"),
+        ({"periodic": True}, "time among the inputs"),
     ],
 )
 def test_bad_settings_name_their_cause(parameters, cause):

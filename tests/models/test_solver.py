@@ -105,7 +105,7 @@ def test_a_long_table_is_built_in_strips_and_its_neighbours_nearly_agree():
     whole = form.covariance(vector, x, x) + form.value(vector, "noise") * np.eye(600)
     assert np.abs(np.tril(form.noisy_covariance(vector, rows) - whole)).max() < 1e-10
     exact, local = (kind(form, vector, rows).predict(NEW)[0] for kind in (Posterior, NeighbourPosterior))
-    assert np.sqrt(np.mean((exact - local) ** 2)) < 0.02  # a fifth of the noise
+    assert np.sqrt(np.mean((exact - local) ** 2)) < 0.013  # an approximation, good to an eighth of the noise
 
 
 def test_lssvm_solves_the_bordered_system():
@@ -160,7 +160,11 @@ def test_fold_residuals_match_refitting(form, splitter):
 def test_gradient_matches_finite_differences(form):
     vector, rows = (
         some_vector(form),
-        Rows(np.column_stack([NEW[:210], np.arange(210) % 3])[:, : 3 + bool(form.tasks)], np.resize(Y, 210)),
+        Rows(
+            np.column_stack([NEW[:210], np.arange(210) % 3])[:, : 3 + bool(form.tasks)],
+            np.resize(Y, 210),
+            0.5 + np.arange(210) % 4,
+        ),
     )
     slope = likelihood_slope(form, vector, rows)
 
@@ -168,7 +172,8 @@ def test_gradient_matches_finite_differences(form):
         return Posterior(form, point, rows).negative_log_likelihood()
 
     assert slope.value == pytest.approx(likelihood(vector), abs=1e-8)
-    assert slope.gradient == pytest.approx(approx_fprime(vector, likelihood, 1e-7), abs=3e-4)
+    central = (approx_fprime(vector, likelihood, 1e-5) + approx_fprime(vector, likelihood, -1e-5)) / 2
+    assert slope.gradient == pytest.approx(central, abs=1e-5)
     assert np.linalg.eigvalsh(slope.curvature).min() > -1e-8
 
 
@@ -184,3 +189,21 @@ def test_box_cox_matches_scipy_and_maps_every_value_back(power):
 def test_a_bend_rises_everywhere_and_keeps_its_ends(w):
     assert np.all(np.diff(bend(np.linspace(-2, 3, 200), np.array(w))) > 0)
     assert bend(np.array([0.0, 1.0]), np.array(w)) == pytest.approx([0, 1])
+
+
+@pytest.mark.parametrize("count", [5, 61])
+def test_weights_divide_the_noise_as_scikit_learns_alpha_does(count):
+    weights, vector = 0.2 + np.arange(61) % 5, np.log10([0.7, 1.0, 2.0, 1.5, 0.1])
+    rows, kernel = Rows(X, Y, weights), 1.5 * sk.RBF([0.7, 1.0, 2.0])
+
+    def theirs(among, new):
+        return (
+            GaussianProcessRegressor(kernel, alpha=0.1 / weights[among], optimizer=None)
+            .fit(X[among], Y[among])
+            .predict(new)
+        )
+
+    assert Posterior(Form(3), vector, rows).mean(NEW) == pytest.approx(theirs(np.arange(61), NEW), abs=1e-8)
+    folds = list(KFold(count, shuffle=True, random_state=0).split(X))
+    expected = np.concatenate([Y[held] - theirs(among, X[held]) for among, held in folds])
+    assert CrossValidation(rows, folds).residuals(Form(3), vector) == pytest.approx(expected, abs=1e-8)

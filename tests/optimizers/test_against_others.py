@@ -105,7 +105,7 @@ def test_the_grid_is_scipys_finest_that_fits(function_name):
 
 def test_a_grid_that_cannot_fit_says_so():
     result = ours("grid", Shifted("sphere", 10, 0), 0)
-    assert "1,024 evaluations" in result.notes[0]
+    assert "1,024 evaluations" in str(result.notes[0])
 
 
 @pytest.mark.parametrize("function_name", FUNCTIONS)

@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,19 +20,19 @@ from swarmfit.errors import InputError
 from swarmfit.formats import container
 from swarmfit.formats.model_file import unpack_models
 from swarmfit.jobs.tracker import Tracker
-from swarmfit.present.findings import headline
+from swarmfit.notes import note, sentences
 from swarmfit.present.report.html import to_html
 from swarmfit.present.report.workbook import to_workbook
-from swarmfit.present.verdict import verdict
 from swarmfit.study.checks.suggest import suggest
 from swarmfit.study.comparison.contest import contests
-from swarmfit.study.execute import execute
-from swarmfit.study.planning import plan, plan_comparison
+from swarmfit.study.comparison.planning import plan_comparison
+from swarmfit.study.planning import plan
+from swarmfit.study.running import execute
+from swarmfit.study.saving import Saved, pack_study, unpack_study
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
-from swarmfit.study.study_file import Saved, pack_study, unpack_study
+from swarmfit.tuning.baselines import BASELINES
 
-FIXTURES = Path(__file__).parent / "version_1"
 NASTY = "=1+1 <b>x</b> </script>$x$ %{y}"
 TABLE = reference_problem(160).assign(
     site=pd.Series(["北", "b", None, "=2+2"] * 40, dtype="str"),
@@ -62,7 +63,7 @@ def carry_out(source, study, tasks):
 
 @pytest.fixture(scope="module")
 def saved():
-    source = Source("<i>table</i>.csv", TABLE.rename(columns={"y": NASTY}), ("A <u>note</u>.",))
+    source = Source("<i>table</i>.csv", TABLE.rename(columns={"y": NASTY}), (note("text", text="A <u>note</u>."),))
     study = Study(data=suggest(source, NASTY)).with_both_models(preset="fast").with_comparison(repeats=3, budget=30)
     tasks = {"tuning": plan(source, study, ["mean", "linear"]), "comparison": plan_comparison(study)}
     return Saved(source, study, {kind: carry_out(source, study, each) for kind, each in tasks.items()})
@@ -88,22 +89,10 @@ def test_a_study_reopens_whole(saved):
     before, after = saved.results["tuning"], again.results["tuning"]
     assert after.answers(saved.source, before.tasks)
     pd.testing.assert_frame_equal(after.scores(), before.scores(), check_exact=True)
-    assert after.notes() == before.notes()
+    assert sentences(after.notes()) == sentences(before.notes())
     pd.testing.assert_frame_equal(
         *(contests(each.results["comparison"])[0].runs for each in (saved, again)), check_exact=True
     )
-
-
-def test_version_1_files_still_open():
-    expected = json.loads((FIXTURES / "version_1.json").read_text())
-    rows = pd.DataFrame(expected["rows"])
-    assert swarmfit.load(FIXTURES / "model_1.swarmfit").predict_interval(rows) == pytest.approx(
-        np.array(expected["intervals"]), rel=1e-8
-    )
-    results = unpack_study(FIXTURES / "study_1.swarmfit").results
-    assert headline(results["tuning"]) == expected["headline"]
-    assert verdict(contests(results["comparison"])[0]) == expected["verdict"]
-    assert b"Predicting y" in to_html(results["tuning"], results["comparison"])
 
 
 def rewritten(content, change):
@@ -139,7 +128,7 @@ def test_a_pickled_array_is_never_unpickled(content, tmp_path):
 
 def test_newer_oversized_mismatched_and_wrong_kinds_of_file_are_named(content, saved, monkeypatch):
     with pytest.raises(InputError, match="newer Swarmfit"):
-        unpack_models(rewritten(content, lambda _, old: old.replace(b'"version": 1', b'"version": 2')))
+        unpack_models(rewritten(content, lambda _, old: old.replace(b'"version": 2', b'"version": 3')))
     with pytest.raises(InputError, match="do not fit together"):
         unpack_models(rewritten(content, lambda _, old: old.replace(b'"matern52"', b'"other"')))
     with pytest.raises(InputError, match="holds a study"):
@@ -149,10 +138,10 @@ def test_newer_oversized_mismatched_and_wrong_kinds_of_file_are_named(content, s
         unpack_models(content)
 
 
-def test_a_study_whose_labels_hold_markup_is_refused(saved):
+def test_a_study_whose_ids_hold_markup_is_refused(saved):
     with pytest.raises(InputError, match="damaged"):
         unpack_study(
-            rewritten(pack_study(saved), lambda _, old: old.replace(b'"label": "PSO-GPR"', b'"label": "![x](/leak)"'))
+            rewritten(pack_study(saved), lambda _, old: old.replace(b'"method": "gpr"', b'"method": "![x](/leak)"'))
         )
 
 
@@ -185,3 +174,76 @@ def test_the_report_and_the_workbook_hold_the_findings_and_keep_text_as_text(sav
     assert len(sheets["Predictions"]) == 160
     assert NASTY in sheets["Predictions"]
     assert "=2+2" in set(sheets["Predictions"]["site"])
+
+
+def test_loading_restores_every_parameter(tmp_path):
+    given = {"validation": "time", "gap": 2, "categories": ["runs"], "random_state": 7, "delay": 1, "history": 2}
+    model = swarmfit.BSALSSVM("fast", kernel="matern32", bounds={"gam": (0, 4)}, n_jobs=1, **given).fit(X, Y)
+    model.save(tmp_path / "model.swarmfit")
+    assert swarmfit.load(tmp_path / "model.swarmfit").get_params() == model.get_params()
+
+
+def test_a_reopened_study_keeps_its_split_and_encoding_whatever_would_be_drawn_now(saved, monkeypatch):
+    content, before = pack_study(saved), saved.results["tuning"].dataset
+    monkeypatch.setattr("swarmfit.study.source.prepare", lambda *_: pytest.fail("the split was drawn again"))
+    after = unpack_study(content).results["tuning"].dataset
+    assert (after.test.tolist(), after.train.tolist()) == (before.test.tolist(), before.train.tolist())
+    assert np.array_equal(after.x, before.x)
+
+
+def test_a_file_holds_no_label_and_no_sentence(saved, monkeypatch):
+    content = pack_study(saved)
+    text = zipfile.ZipFile(io.BytesIO(content)).read("swarmfit.json").decode()
+    assert not any(words in text for words in ("PSO-GPR", "Straight line", "length scale", "is constant", "RMSE"))
+    monkeypatch.setitem(BASELINES, "linear", BASELINES["linear"]._replace(label="Régression (linéaire)"))
+    assert unpack_study(content).results["tuning"].labels["linear"] == "Régression (linéaire)"
+
+
+def edited(content, edit, **arrays):
+    """The file after a change to its content, with more arrays."""
+    manifest = json.loads(zipfile.ZipFile(io.BytesIO(content)).read("swarmfit.json"))
+    edit(manifest["content"])
+    buffer = io.BytesIO(rewritten(content, lambda name, old: json.dumps(manifest) if name.endswith("json") else old))
+    with zipfile.ZipFile(buffer, "a", zipfile.ZIP_DEFLATED) as archive:
+        for name, array in arrays.items():
+            with archive.open(name, "w") as file:
+                np.save(file, array)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("rows", "members", "form"),
+    [(100_000, 1, {}), (12_000, 20, {}), (100, 5000, {}), (100, 1, {"inputs": 10**10}), (100, 1, {"tasks": 10**5})],
+)
+def test_a_model_edited_to_exhaust_memory_is_refused(model, content, rows, members, form):
+    def edit(file, members=members, form=form):
+        response = file["models"][0]["predictor"]["response"]
+        response["rows"] = {"x": "x", "y": "y", "weights": "y"}
+        response["members"] = [response["members"][0] | {"form": response["members"][0]["form"] | form}] * members
+
+    inputs = model.models_[0].predictor.known.shape[1]
+    assert unpack_models(edited(content, partial(edit, members=1, form={}), x=np.ones((100, inputs)), y=np.ones(100)))
+    with pytest.raises(InputError, match="damaged"):
+        unpack_models(edited(content, edit, x=np.ones((rows, inputs)), y=np.ones(rows)))
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        [{"name": f"c{j}", "integers": "many"} for j in range(5000)],
+        [{"name": "a", "codes": "many", "texts": ["a" * 10**6]}],
+    ],
+    ids=["one array many times", "one text many times"],
+)
+def test_a_study_edited_to_exhaust_memory_is_refused(saved, columns):
+    with pytest.raises(InputError, match=r"damaged|too large"):
+        unpack_study(
+            edited(pack_study(saved), lambda file: file["tables"][0].update(columns=columns), many=np.zeros(10**6, int))
+        )
+
+
+def test_a_model_too_large_for_this_machine_says_so(content, monkeypatch):
+    monkeypatch.setattr("swarmfit.fitted.blend.SMALL_BYTES", 0)
+    monkeypatch.setattr("swarmfit.fitted.blend.memory_at_hand", lambda: 1000)
+    with pytest.raises(InputError, match="GB of memory"):
+        unpack_models(content).models[0].predict(X)

@@ -14,7 +14,7 @@ RANDOM = np.random.default_rng(0)
 def start(frame, target=None):
     source = Source("table", frame)
     data = suggest(source, target)
-    return data, " ".join(check.note(data) for check in source.checks[data.target])
+    return data, " ".join(str(check.note(data)) for check in source.checks[data.target])
 
 
 def test_a_clean_table_has_no_findings():
@@ -59,10 +59,10 @@ def test_each_remedy_can_be_undone():
     data = suggest(source, "y")
     assert [check.kind for check in source.checks["y"]] == ["time", "leak"]
     for check in source.checks["y"]:
-        overruled = data.changed(**check.toggle(data)[1])
+        overruled = data.changed(**check.toggle(data))
         assert check.is_heeded(data)
         assert not check.is_heeded(overruled)
-        assert overruled.changed(**check.toggle(overruled)[1]) == data
+        assert overruled.changed(**check.toggle(overruled)) == data
 
 
 def test_a_drifting_series_is_found_without_dates_and_a_sorted_design_is_not():
@@ -112,3 +112,21 @@ def test_a_table_sorted_by_its_target_is_no_series_but_a_growing_one_is():
     assert start(noisy.sort_values("y", ignore_index=True))[0].validation == "random"
     wear = TABLE.assign(x1=np.sin(np.arange(200) / 8), y=np.cumsum(random.exponential(size=200)))
     assert start(wear)[0].validation == "time"
+
+
+@pytest.mark.parametrize(("other", "target"), [("winter_load", "summer_load"), ("Y1", "Y2")])
+def test_a_fellow_target_starts_off(other, target):
+    frame = TABLE.drop(columns="y").assign(**{other: 5 * TABLE["y"] ** 2 + RANDOM.normal(size=200), target: TABLE["y"]})
+    assert start(frame)[0].inputs == ("x1", "x2", "x3")
+
+
+def test_a_column_with_the_targets_gaps_starts_off():
+    unknown = TABLE.index > 196
+    frame = TABLE.drop(columns="y").assign(haul=(3 * TABLE["y"] ** 2).mask(unknown), y=TABLE["y"].mask(unknown))
+    assert start(frame)[0].inputs == ("x1", "x2", "x3")
+
+
+def test_a_copy_of_the_clock_and_names_that_seldom_repeat_start_off():
+    names = [f"make {number}" for number in RANDOM.integers(150, size=200)]
+    frame = TABLE.assign(day=pd.date_range("2020-01-01", periods=200), age=7.5 + np.arange(200) / 365, make=names)
+    assert start(frame, "y")[0].inputs == ("x1", "x2", "x3", "day")

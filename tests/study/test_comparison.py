@@ -18,8 +18,8 @@ from swarmfit.present.methods_text import methods
 from swarmfit.present.verdict import verdict
 from swarmfit.study.checks.suggest import suggest
 from swarmfit.study.comparison.contest import contests
-from swarmfit.study.execute import execute
-from swarmfit.study.planning import plan_comparison
+from swarmfit.study.comparison.planning import plan_comparison
+from swarmfit.study.running import execute
 from swarmfit.study.source import Source
 from swarmfit.study.spec import EXPERIMENTS, Study
 
@@ -51,12 +51,12 @@ def test_a_repeat_shares_its_budget_split_and_first_population(contest):
         np.array_equal(one.fitness[:8], other.fitness[:8]) for one, other in zip(swarm, backtracking, strict=True)
     )
     assert not np.array_equal(swarm[0].points[:8], swarm[1].points[:8])
-    assert len({tuple(run.parts["test"].rows) for pairs in contest.entries.values() for _, run in pairs}) == 1
+    assert len({tuple(run.test.rows) for pairs in contest.entries.values() for _, run in pairs}) == 1
 
 
 def test_redrawn_splits_differ_between_repeats_and_correct_the_test():
     (contest,) = compare(STUDY.with_comparison(redraw_split=True))
-    rows = [[tuple(run.parts["test"].rows) for _, run in pairs] for pairs in contest.entries.values()]
+    rows = [[tuple(run.test.rows) for _, run in pairs] for pairs in contest.entries.values()]
     assert rows[0] == rows[1] == rows[2]
     assert len(set(rows[0])) == 3
     assert contest.overlap == pytest.approx(0.25)
@@ -190,7 +190,7 @@ def test_an_unreachable_scheduler_is_named():
 
 def test_an_optimum_on_a_bound_is_pointed_out():
     (pressed,) = compare(STUDY.with_model("lssvm", bounds={"gam": (-2, -1)}))
-    assert "lies on a bound of 'gam'" in pressed.notes()[0]
+    assert "lies on a bound of 'gam'" in str(pressed.notes()[0])
 
 
 def test_a_workbook_keeps_numbers_dates_text_and_gaps():

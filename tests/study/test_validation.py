@@ -3,17 +3,22 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.signal import lfilter
 
 from swarmfit import read_table
 from swarmfit.data.examples import reference_problem
 from swarmfit.jobs.tracker import Tracker
 from swarmfit.present.findings import behind_the_headline, headline
 from swarmfit.study.checks.suggest import suggest
-from swarmfit.study.execute import execute
 from swarmfit.study.planning import plan
+from swarmfit.study.running import execute
+from swarmfit.study.runs import FoldRun
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
-from swarmfit.tuning.dataset import prepare
+from swarmfit.study.tasks import FoldTask
+from swarmfit.tuning.baselines import PLAIN
+from swarmfit.tuning.posing import Request, pose
+from swarmfit.tuning.screening import screen
 
 TABLE = reference_problem(160).assign(site=np.resize(["a", "b", "c"], 160), batch=np.arange(160) // 8)
 TABLE.loc[::9, "x3"] = np.nan
@@ -38,16 +43,16 @@ def run(source, study):
 @pytest.mark.parametrize("scheme", SCHEMES)
 @settings(max_examples=5)
 @given(seed=st.integers(0, 10**6))
-def test_changing_test_rows_changes_nothing_in_the_fitted_model(scheme, seed):
+def test_changing_test_rows_changes_nothing_in_the_scored_model(scheme, seed):
     source = Source("table", TABLE, test_rows=30 * (scheme == "test file"))
     study = study_of(source, target="y", inputs=["x1", "x2", "x3", "site"], **SCHEMES[scheme])
-    test, random, changed = prepare(source, study.data).test, np.random.default_rng(seed), TABLE.copy()
+    test, random, changed = source.dataset(study.data).test, np.random.default_rng(seed), TABLE.copy()
     rows = random.choice(test, random.integers(1, len(test)), replace=False)
     changed.loc[rows, ["x1", "x2", "x3", "y"]] = random.normal(size=(len(rows), 4)) * 10.0 ** random.integers(7)
     changed.loc[rows[0], ["site", "x2"]] = "unheard of", np.nan
 
     before, after = run(source, study), run(Source("changed", changed, test_rows=source.test_rows), study)
-    assert before.dataset.encoding == after.dataset.encoding
+    assert before.dataset.preparation == after.dataset.preparation
     assert before.best()[0].key == after.best()[0].key
     for (_, one), (_, other) in zip(before.finished, after.finished, strict=True):
         assert one.parts["test"].scores != other.parts["test"].scores
@@ -56,16 +61,16 @@ def test_changing_test_rows_changes_nothing_in_the_fitted_model(scheme, seed):
 
 
 def test_groups_govern_the_split_and_the_folds():
-    dataset = prepare(Source("table", TABLE), study_of(Source("table", TABLE), target="y", **SCHEMES["groups"]).data)
+    dataset = Source("table", TABLE).dataset(study_of(Source("table", TABLE), target="y", **SCHEMES["groups"]).data)
     batches = TABLE["batch"].to_numpy()
     assert not set(batches[dataset.train]) & set(batches[dataset.test])
-    for rows, held in dataset.training(0).calibration_folds():
+    for rows, held in screen(pose([Request(dataset, PLAIN)]), "exact").folds:
         assert not set(batches[dataset.train[rows]]) & set(batches[dataset.train[held]])
 
 
 def test_identical_inputs_stay_on_one_side():
     source = Source("twice", pd.concat([TABLE, TABLE.assign(y=-TABLE["y"])], ignore_index=True))
-    dataset = prepare(source, study_of(source, target="y", validation="random").data)
+    dataset = source.dataset(study_of(source, target="y", validation="random").data)
     assert not set(dataset.train % 160) & set(dataset.test % 160)
 
 
@@ -77,7 +82,7 @@ def test_newest_first_rows_are_sorted_and_lags_read_only_what_is_known():
     results = run(source, study_of(source, delay=4))
     dataset, test = results.dataset, results.finished[-1][1].parts["test"]
     assert source.frame["date"][dataset.train].max() + pd.Timedelta(days=4) == source.frame["date"][dataset.test].min()
-    assert min(back for name, back in dataset.lags.pairs if name == "y") == 4
+    assert min(column.back for column in dataset.preparation.columns if column.source == "y") == 4
     assert test.distribution.mean == pytest.approx((199 - test.rows - 4) ** 1.5)
     assert "later rows" in headline(results)
 
@@ -86,9 +91,9 @@ def test_a_small_table_headlines_repeated_cross_validation():
     source = Source("small", reference_problem(60))
     results = run(source, study_of(source).changed(models=["gpr"]))
     assert headline(results).startswith("In repeated cross-validation")
-    folds = [(task, run) for task, run in results.every_run if task.is_outer_fold and not task.is_baseline]
-    assert np.bincount(np.concatenate([run.parts["test"].rows for _, run in folds])).tolist() == [3] * 60
-    assert results.cross_validation.query("model == 'PSO-GPR'")["rmse"].nunique() == 3
+    folds = [(task, run) for task, run in results.done(FoldTask, FoldRun) if not task.model.baseline]
+    assert np.bincount(np.concatenate([run.test.rows for _, run in folds])).tolist() == [3] * 60
+    assert results.cross_validation.query("model == 'gpr'")["rmse"].nunique() == 3
 
 
 def test_trend_and_season_are_carried_forward():
@@ -97,14 +102,14 @@ def test_trend_and_season_are_carried_forward():
     source = Source("series", pd.DataFrame({"time": 100 + months, "y": y}))
     results = run(source, study_of(source, "accurate"))
     assert all(run.parts["test"].scores["rmse"] < 0.6 for _, run in results.tuned)
-    assert any("repeats every 17.3" in note or "repeats every 17.29" in note for note in results.notes())
+    assert any("repeats every 17.3" in note or "repeats every 17.29" in note for note in map(str, results.notes()))
 
 
 def test_intervals_that_do_not_hold_far_ahead_are_widened():
     steps = np.random.default_rng(1).normal(size=(2, 400))
     frame = pd.DataFrame({"u": steps[0], "y": steps[0] + 0.1 * steps[1] + 2e-7 * np.arange(400.0) ** 3})
     source = Source("drift", frame)
-    assert any("widened" in note for note in run(source, study_of(source, validation="time")).notes())
+    assert any("widened" in str(note) for note in run(source, study_of(source, validation="time")).notes())
 
 
 @pytest.mark.parametrize(
@@ -126,3 +131,14 @@ def test_a_kind_split_is_pointed_out():
     for tables, is_said in (((noisy, quiet), True), ((quiet, noisy), False)):
         source = Source("two files", pd.concat(tables, ignore_index=True), test_rows=len(tables[1]))
         assert ("kinder than most" in behind_the_headline(run(source, study_of(source)))) == is_said
+
+
+def test_a_late_target_and_the_inputs_past_predict_a_slow_process():
+    feed, noise = np.random.default_rng(0).normal(size=(2, 400))
+    level = lfilter([0, 0.3], [1, -0.9], feed) + 0.02 * noise
+    source = Source("log", pd.DataFrame({"feed": feed, "level": level}))
+    blind, lagged = (
+        run(source, study_of(source, validation="time", delay=delay).changed(models=["gpr"])).tuned[0][1].parts["test"]
+        for delay in (None, 2)
+    )
+    assert blind.scores["r2"] < 0.3 < 0.98 < lagged.scores["r2"]

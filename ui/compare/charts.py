@@ -48,9 +48,9 @@ def show_methods(contest: Contest) -> None:
 
 
 def show_search(visitor: Visitor, contest: Contest) -> None:
-    names = dict(zip(contest.labels, contest.entries, strict=True))
+    labels = dict(zip(contest.entries, contest.labels, strict=True))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = names[st.selectbox("Optimiser", list(names), width=220)]
+        name = st.selectbox("Optimiser", list(labels), format_func=labels.__getitem__, width=220)
         repeat = st.selectbox("Repeat", range(contest.repeats), format_func=lambda number: str(number + 1), width=120)
         if contest.on_data and not contest.is_refined:
 

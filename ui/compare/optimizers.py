@@ -9,7 +9,7 @@ import streamlit as st
 from swarmfit.present import contest_tables, exports, verdict
 from swarmfit.present.methods_text import methods
 from swarmfit.study.comparison.contest import Contest, contests
-from swarmfit.study.planning import plan_comparison
+from swarmfit.study.comparison.planning import plan_comparison
 from swarmfit.words import count
 from ui.compare.charts import show_convergence, show_methods, show_pairs, show_repeats, show_search
 from ui.compare.setup import set_up
@@ -23,19 +23,26 @@ from ui.widgets.text import plain
 def show_optimizers(visitor: Visitor) -> None:
     slot = visitor.comparison
     results = slot.job.results if slot.job and slot.running else slot.results
-    found = {contest.title: contest for contest in contests(results)} if results else {}
+    found = {contest.id: contest for contest in contests(results)} if results else {}
     top = st.container()
     with st.expander("Set up the comparison", expanded=not found and not slot.running, icon=":material/tune:"):
         set_up(visitor)
-    title = next(iter(found), None)
+    problem = next(iter(found), None)
     if len(found) > 1:
-        title = st.segmented_control("Problem", list(found), default=title, required=True, label_visibility="collapsed")
+        problem = st.segmented_control(
+            "Problem",
+            list(found),
+            default=problem,
+            format_func=lambda key: found[key].title,
+            required=True,
+            label_visibility="collapsed",
+        )
 
     with top:
         if slot.job and slot.running:
             watch(slot.job, runs_shown=len(slot.job.results.runs))
         report_ending(slot.job, "The runs that had finished are kept.")
-        if results is None or title is None:
+        if results is None or problem is None:
             show.finding(
                 "The first results will appear here."
                 if slot.running
@@ -44,10 +51,10 @@ def show_optimizers(visitor: Visitor) -> None:
             return
         if not slot.running:
             mark_if_out_of_date(visitor, results, plan_comparison(visitor.study), offer_run=False)
-        contest = found[title]
+        contest = found[problem]
         show.finding(verdict.verdict(contest))
         repeats = count(contest.repeats, "repeat") + (" so far" if slot.running else "")
-        subject = f"{contest.title} for {contest.task.key.target}" if contest.on_data else contest.title
+        subject = f"{contest.title} for {contest.results.study.data.target}" if contest.on_data else contest.title
         about = f"{subject}, {repeats}. The fitness, which each tries to lower, is the {contest.fitness_label}."
         st.caption(plain(f"{about} {verdict.on_new_rows(contest)}"))
     _table(contest)
@@ -67,9 +74,10 @@ def show_optimizers(visitor: Visitor) -> None:
 
 
 def _table(contest: Contest) -> None:
+    labels = dict(zip(contest.entries, contest.labels, strict=True))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         baseline = st.selectbox(
-            "Change against", contest.labels, index=contest.labels.index(contest.baseline), width=220
+            "Change against", list(labels), list(labels).index(contest.baseline), labels.__getitem__, width=220
         )
         cells = contest_tables.summary_text(contest, baseline)
         with st.popover("Download", icon=":material/download:"):

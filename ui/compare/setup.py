@@ -5,7 +5,7 @@ import streamlit as st
 from swarmfit.fitted.settings import MODELS, MOST_POPULATION
 from swarmfit.optimizers.registry import OPTIMIZERS
 from swarmfit.present import terms
-from swarmfit.study.planning import plan_comparison
+from swarmfit.study.comparison.planning import plan_comparison
 from swarmfit.study.spec import EXPERIMENTS, Comparison, Study
 from swarmfit.words import count
 from ui.state.visitor import Visitor

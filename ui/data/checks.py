@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from swarmfit.notes import Note
 from swarmfit.words import joined
 from ui.state.visitor import Visitor
 from ui.widgets import show
@@ -13,11 +14,11 @@ from ui.widgets.text import plain
 MOST_CARDS = 6
 
 
-def show_checks(visitor: Visitor, other_notes: list[str]) -> None:
+def show_checks(visitor: Visitor, other_notes: list[Note]) -> None:
     data, upload = visitor.study.data, visitor.upload
     fields = data_fields(visitor)
     if upload and upload.table and (codes := upload.table.missing_codes):
-        other_notes = [note for note in other_notes if not note.startswith(tuple(f"{code} in " for code in codes))]
+        other_notes = [note for note in other_notes if note.kind != "missing_code"]
         with _card(
             "missing_codes", f"The table holds {joined(codes)}, which often stands for a missing value.", heeded=False
         ):
@@ -32,7 +33,7 @@ def show_checks(visitor: Visitor, other_notes: list[str]) -> None:
     checks = sorted(visitor.source.checks_for(data), key=lambda check: check.kind == "idle")
     for number, check in enumerate(checks[:MOST_CARDS]):
         question = " Which do you want to predict?" if check.kind == "target" else ""
-        with _card(f"check_{number}", check.note(data) + question, check.is_heeded(data)):
+        with _card(f"check_{number}", f"{check.note(data)}{question}", check.is_heeded(data)):
             for place, name in enumerate(check.columns if question else ()):
                 st.button(
                     f"Predict {plain(name)}",
@@ -47,7 +48,8 @@ def show_checks(visitor: Visitor, other_notes: list[str]) -> None:
                     on_click=attempt,
                     args=(visitor.add_targets, check.columns),
                 )
-            label, changes = check.toggle(data)
+            labels = ("Use time order", "Shuffle instead") if check.kind == "time" else ("Switch off", "Switch on")
+            label, changes = labels[check.is_heeded(data)], check.toggle(data)
             st.button(label, key=f"remedy_{number}", on_click=attempt, args=(partial(fields.set, **changes),))
     show.notes([*other_notes, *(check.note(data) for check in checks[MOST_CARDS:])])
 

@@ -7,8 +7,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from swarmfit.arrays import Floats
 from swarmfit.errors import InputError
-from swarmfit.fitted.model import beside
+from swarmfit.notes import Note, note
 from swarmfit.present import exports
+from swarmfit.use.answers import beside, cautions
 from swarmfit.words import count, listing
 from ui.state.bench import Bench
 from ui.state.visitor import Visitor
@@ -35,7 +36,7 @@ def show_new_rows(visitor: Visitor, bench: Bench, top: DeltaGenerator) -> None:
     if frame.empty:
         with top:
             show.finding(f"Give some rows to predict {bench.model.target} for.")
-            st.caption(plain(f"They need the columns {listing(bench.model.inputs, 30)}."))
+            st.caption(plain(f"They need the columns {listing(bench.model.preparation.needs, 30)}."))
         return
 
     answers = bench.answers(x)
@@ -43,7 +44,7 @@ def show_new_rows(visitor: Visitor, bench: Bench, top: DeltaGenerator) -> None:
     with top:
         show.finding(f"{bench.model.target} is predicted for {count(len(table), 'row')}.")
         st.caption(f"Each has its {100 * bench.level:g}% interval.")
-    show.notes([*notes, *bench.model.cautions(answers, bench.level)], "new_notes")
+    show.notes([*notes, *cautions(bench.model, answers, bench.level)], "new_notes")
     with st.container(horizontal=True, vertical_alignment="center"):
         show.download("CSV", "predictions.csv", lambda: exports.to_csv(table))
         show.download("Excel", "predictions.xlsx", lambda: exports.to_excel({"Predictions": table}))
@@ -59,15 +60,10 @@ def show_new_rows(visitor: Visitor, bench: Bench, top: DeltaGenerator) -> None:
     )
 
 
-def _rows(visitor: Visitor, bench: Bench) -> tuple[pd.DataFrame, Floats, list[str]]:
+def _rows(visitor: Visitor, bench: Bench) -> tuple[pd.DataFrame, Floats, list[Note]]:
     """The rows that the visitor gave, or else those of the table that have no target."""
     if table := visitor.new_rows:
-        x, notes = bench.model.prepare(table.frame)
-        return table.frame, x, [*table.notes, *notes]
-    dataset = bench.results.dataset
-    rows = np.flatnonzero(np.isnan(dataset.y))
-    return (
-        bench.results.source.frame.iloc[rows],
-        bench.model.encoding.apply(dataset.inputs.iloc[rows]),
-        ["These rows of your table have no target."],
-    )
+        x, notes = bench.model.preparation.new_rows(table.frame)
+        return table.frame, x, [*table.remarks, *notes]
+    rows = np.flatnonzero(np.isnan(bench.dataset.y))
+    return bench.dataset.frame.iloc[rows], bench.dataset.x[rows], [note("own_rows")]

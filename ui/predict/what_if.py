@@ -64,7 +64,7 @@ def curves(bench: Bench, dials: list[Dial], top: DeltaGenerator) -> None:
         _state(bench, predicted, caution)
 
     mean, intervals = predicted.mean, predicted.interval(bench.level)
-    span, colour = profiler.common_span(mean, intervals, bench.requirement), MODEL_COLOURS[bench.model.settings.model]
+    span, colour = profiler.common_span(mean, intervals, bench.requirement), MODEL_COLOURS[bench.task.method]
     ends = np.cumsum([1, *(len(dial.values) for dial in shown)])
     with st.grid(min_column_width=260, border=True):
         for place, (dial, first, last) in enumerate(zip(shown, ends, ends[1:], strict=False), start):
@@ -78,7 +78,7 @@ def curves(bench: Bench, dials: list[Dial], top: DeltaGenerator) -> None:
                 )
     show.heading("The nearest rows really measured")
     st.dataframe(
-        nearest_rows(bench.results, point, [dial.column.name for dial in shown]),
+        nearest_rows(bench.dataset, point, [dial.column.name for dial in shown]),
         alt="Measured rows closest to this point",
     )
 

@@ -4,11 +4,13 @@ from collections.abc import Collection
 
 import streamlit as st
 
+from swarmfit.notes import Note, sentences
 from swarmfit.present import findings, tables, terms
 from swarmfit.present.charts import tuning
 from swarmfit.present.charts.style import MODEL_COLOURS
-from swarmfit.study.runs import Run
-from swarmfit.study.tasks import Task
+from swarmfit.search.objectives import FITNESSES
+from swarmfit.study.runs import ModelRun
+from swarmfit.study.tasks import ModelTask
 from swarmfit.tuning.report import Report
 from swarmfit.words import joined
 from ui.state.visitor import Visitor
@@ -17,8 +19,10 @@ from ui.widgets.running import start_run
 from ui.widgets.text import plain
 
 
-def show_found(visitor: Visitor, task: Task, run: Run, said_already: Collection[str], is_current: bool) -> None:
-    report, model, target = run.report, task.key.model, task.key.target
+def show_found(
+    visitor: Visitor, task: ModelTask, run: ModelRun, said_already: Collection[Note], is_current: bool
+) -> None:
+    report, model, target = run.report, task.method, task.target
     assert report is not None
     title = f"{task.label}, {task.settings.preset}" + (", stopped early" if run.cancelled else "")
     show.heading(title, help=terms.MODELS[task.settings.model])
@@ -28,27 +32,26 @@ def show_found(visitor: Visitor, task: Task, run: Run, said_already: Collection[
         st.metric("Validation RMSE", error, help=help)
         st.metric("Evaluations", f"{report.evaluations:,}", help="How often a setting of the parameters was scored.")
         st.metric("Time", f"{run.seconds:.1f} s")
-    for advice in report.advice:
+    for advice in sentences(report.advice):
         st.warning(plain(advice), icon=":material/lightbulb:")
 
     if report.race:
         show.table(tables.race_table(report), "The kernels, ranked on validation")
     if report.correlations:
-        others = dict(zip(sorted(task.data.targets), report.correlations, strict=True))
-        pairs = joined(f"{name}: {others[name]:.2f}" for name in task.data.other_targets)
+        pairs = joined(f"{name}: {report.correlations[name]:.2f}" for name in task.data.other_targets)
         st.markdown(plain(f"Learned correlation with {pairs}."))
     if report.front:
         _front(visitor, task, report, is_current)
-    if report.search:
-        figure = tuning.convergence(report.search.spent, report.search.curve, report.fitness, MODEL_COLOURS[model])
-        show.chart(figure, f"convergence_{model}", f"Best fitness of {task.label} as the search went on")
-        st.caption("The best score so far. Lower is better.", help=terms.FITNESS)
+    fitness = FITNESSES[task.settings.chosen("fitness")].label
+    figure = tuning.convergence(report.search.spent, report.search.curve, fitness, MODEL_COLOURS[model])
+    show.chart(figure, f"convergence_{model}", f"Best fitness of {task.label} as the search went on")
+    st.caption("The best score so far. Lower is better.", help=terms.FITNESS)
     _details(task, report)
     show.notes([note for note in run.notes if note not in said_already], f"notes_{model}")
 
 
-def _front(visitor: Visitor, task: Task, report: Report, is_current: bool) -> None:
-    model, chosen = task.key.model, len(report.chosen_inputs)
+def _front(visitor: Visitor, task: ModelTask, report: Report, is_current: bool) -> None:
+    model, chosen = task.method, len(report.chosen_inputs)
     front = tuning.pareto_front(report.front, chosen, MODEL_COLOURS[model])
     size = show.clickable_chart(front, f"front_{model}_{chosen}", "Validation error against the number of inputs")
     st.caption("The red point is the model shown. Click another to fit that one.")
@@ -58,8 +61,8 @@ def _front(visitor: Visitor, task: Task, report: Report, is_current: bool) -> No
 
 
 @st.fragment
-def _details(task: Task, report: Report) -> None:
-    model, names = task.key.model, ["Hyperparameters", "Inputs", "What was chosen", "Gains"]
+def _details(task: ModelTask, report: Report) -> None:
+    model, names = task.method, ["Hyperparameters", "Inputs", "What was chosen", "Gains"]
     found, relevance, chosen, gains = st.tabs(names, key=f"details_{model}", on_change="rerun")
     if found.open:
         with found:
@@ -75,7 +78,7 @@ def _details(task: Task, report: Report) -> None:
         relevance.caption("This model does not rank its inputs. Compare shows what each is worth on the test rows.")
     elif chosen.open:
         with chosen:
-            show.table(tables.choice_table(report), "The model's form, beside the textbook recipe")
+            show.table(tables.choice_table(report, task.settings.model), "The model's form, beside the textbook recipe")
     elif report.gains:
         with gains:
             show.table(tables.gain_table(report), "What each stage of tuning gained")

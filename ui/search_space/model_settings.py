@@ -7,7 +7,6 @@ import streamlit as st
 
 from swarmfit.fitted.settings import PRESETS, RACE, Model, ModelSettings
 from swarmfit.models.kernels import KERNELS
-from swarmfit.study.tasks import RunKey
 from ui.state.visitor import Visitor
 from ui.widgets.controls import Fields, control
 
@@ -132,8 +131,9 @@ def pick_extras(fields: Fields) -> None:
         )
     earlier, found = visitor.tuning.results, settings.start
     if earlier and earlier.source.digest != visitor.source.digest:
-        key = RunKey(visitor.study.data.target, settings.model, settings.chosen("optimizer"))
-        found = run.report.hyperparameters if (run := earlier.runs.get(key)) and run.report else found
+        key = visitor.study.data.target, settings.model
+        reports = (run.report for task, run in earlier.tuned if task.key == key and run.report)
+        found = next((report.hyperparameters for report in reports), found)
     if found:
         help = "For a table that has gained rows. Fresh particles search beside it."
         control(

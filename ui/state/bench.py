@@ -15,11 +15,13 @@ import streamlit as st
 from swarmfit.arrays import Floats
 from swarmfit.errors import InputError
 from swarmfit.fitted.distribution import Distribution
-from swarmfit.fitted.model import FittedModel, Requirement
+from swarmfit.fitted.model import FittedModel
 from swarmfit.jobs.assistant import Assistant
-from swarmfit.study import using
 from swarmfit.study.results import Results
-from swarmfit.study.tasks import Task
+from swarmfit.study.runs import ModelRun
+from swarmfit.study.tasks import ModelTask
+from swarmfit.tuning.dataset import Dataset
+from swarmfit.use.answers import Requirement, answers
 from swarmfit.use.what_if import predict_around, varied
 from ui.state.hosting import assistant, is_shared
 
@@ -31,31 +33,35 @@ _warmed: WeakSet[Results] = WeakSet()
 class Bench:
     """The model in use, and what is asked of it."""
 
-    results: Results  # of the evaluation
-    used: Results  # those, or the refit on all rows
-    task: Task
+    results: Results
+    task: ModelTask
+    run: ModelRun
     level: float = 0.95
     requirement: Requirement | None = None
 
     @cached_property
     def model(self) -> FittedModel:
-        return using.model_of(self.used, self.task, self.used.runs[self.task.key])
+        return self.results.model(self.task.method)
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.results.dataset.seen_by(self.model.preparation)
 
     @cached_property
     def key(self) -> str:
         """Names the fit. Runs that were cancelled share a fingerprint, and their times tell them apart."""
-        return f"{self.task.fingerprint(self.used.source)} {self.used.runs[self.task.key].seconds}"
+        return f"{self.task.fingerprint(self.results.source)} {self.run.seconds}"
 
     def around(self, point: Mapping[str, Any], changes: list[dict[str, Any]]) -> tuple[Distribution, str]:
         """Predictions for the point and then for each change to it; and any caution about the point."""
-        x = varied(self.model.encoding, point, [{}, *changes])
+        x = varied(self.model.preparation, point, [{}, *changes])
         return assistant().ask_model(self.key, self.model, partial(predict_around, x=x))
 
     def answers(self, x: Floats) -> pd.DataFrame:
         """In pieces, so that other visitors' questions get in between; and only once for the same rows."""
         question = self.key, self.level, self.requirement, hashlib.sha256(x.tobytes()).digest()
         if st.session_state.get("question") != question:
-            answer = partial(FittedModel.answers, level=self.level, requirement=self.requirement)
+            answer = partial(answers, level=self.level, requirement=self.requirement)
             with st.spinner("Predicting…"):
                 pieces = [
                     assistant().ask_model(self.key, self.model, partial(answer, x=x[start : start + PIECE]))
@@ -63,6 +69,15 @@ class Bench:
                 ]
             st.session_state.update(question=question, answers=pd.concat(pieces, ignore_index=True))
         return pd.DataFrame(st.session_state["answers"])
+
+
+def usable(results: Results) -> dict[str, tuple[ModelTask, ModelRun]]:
+    return {task.method: (task, run) for task, run in results.finished if run.model}
+
+
+def recommended(results: Results) -> str:
+    task, run = results.best()
+    return task.method if run.model else results.best(tuned_only=True)[0].method
 
 
 def warm_up(results: Results) -> None:
@@ -77,8 +92,8 @@ def warm_up(results: Results) -> None:
 
 def _get_ready(results: Results, helper: Assistant | None) -> None:
     view = next(iter(results.by_target.values()))
-    bench, x = Bench(view, view, view.best(tuned_only=True)[0]), view.dataset.x[:1]
+    bench = Bench(view, *usable(view)[recommended(view)])
     with suppress(InputError):  # the screen will meet the same fault, and report it
-        _ = view.dataset.cautions, view.dataset.measured_near(x[0], 1)
+        x, _, _ = bench.dataset.x[:1], view.dataset.cautions, bench.dataset.novelty
         if helper:
             helper.ask_model(bench.key, bench.model, partial(predict_around, x=x))

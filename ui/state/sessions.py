@@ -16,9 +16,8 @@ from pydantic_core import from_json
 
 from swarmfit.data.examples import EXAMPLES
 from swarmfit.errors import InputError
+from swarmfit.study.saving import Saved, unpack_study
 from swarmfit.study.spec import Study
-from swarmfit.study.study_file import Saved, unpack_study
-from swarmfit.tuning.dataset import prepare
 from ui.state.hosting import is_shared, runner
 from ui.state.visitor import Visitor
 
@@ -91,7 +90,7 @@ def _arriving() -> Visitor:
 def _linked_study(visitor: Visitor, settings: str | None) -> Study:
     try:
         study = Study.checked(from_json(settings)) if settings else visitor.study
-        prepare(visitor.source, study.data)
+        visitor.source.dataset(study.data)
     except ValueError:
         raise InputError(
             "The settings in that link cannot be used, so the example opens with its usual ones."

@@ -10,18 +10,19 @@ import streamlit as st
 
 from swarmfit.data.examples import EXAMPLES
 from swarmfit.data.reader import ReadOptions, Table, read_table
+from swarmfit.fitted.roles import DataSettings
 from swarmfit.jobs.job import Job
 from swarmfit.study.checks.columns import column_checks, likely_target
 from swarmfit.study.checks.suggest import suggest, with_targets
-from swarmfit.study.planning import plan, plan_comparison
+from swarmfit.study.comparison.planning import plan_comparison
+from swarmfit.study.planning import plan
 from swarmfit.study.results import Results
+from swarmfit.study.saving import Saved, unpack_study
 from swarmfit.study.settings_file import Origin
 from swarmfit.study.source import Source
-from swarmfit.study.spec import DataSettings, Study
-from swarmfit.study.study_file import Saved, unpack_study
+from swarmfit.study.spec import Study
 from swarmfit.study.tasks import Task
-from swarmfit.study.using import refit_task
-from swarmfit.tuning.dataset import Dataset, prepare
+from swarmfit.tuning.dataset import Dataset
 from ui.state.hosting import assistant, limits, runner
 
 FIRST_EXAMPLE = "concrete"
@@ -64,7 +65,7 @@ class Slot:
     def results(self) -> Results | None:
         """The latest that hold a tuned model, so a failed run loses nothing."""
         job = self.job
-        return job.results if job and not job.active and job.results.tuned else self.earlier
+        return job.results if job and not job.active and job.results.has_findings else self.earlier
 
 
 class Visitor:
@@ -78,7 +79,7 @@ class Visitor:
         self.new_rows: Table | None = None
         self.source = _example(FIRST_EXAMPLE)
         self.study = Study(data=self._suggest(self.source))
-        self.slots = {"tuning": Slot(), "comparison": Slot(), "refit": Slot()}
+        self.slots = {"tuning": Slot(), "comparison": Slot()}
         self._origin = Origin(example=FIRST_EXAMPLE)
 
     def copy(self) -> "Visitor":
@@ -95,10 +96,6 @@ class Visitor:
     @property
     def comparison(self) -> Slot:
         return self.slots["comparison"]
-
-    @property
-    def refitting(self) -> Slot:
-        return self.slots["refit"]
 
     def open_example(self, name: str) -> None:
         self._open(_example(name), Origin(example=name))
@@ -129,7 +126,7 @@ class Visitor:
         self.new_rows = self._read_like_upload(name, content)
 
     def open_saved(self, saved: Saved) -> None:
-        prepare(saved.source, saved.study.data)
+        saved.source.dataset(saved.study.data)
         for slot in self.slots.values():
             if slot.job:
                 slot.job.stop()
@@ -155,7 +152,7 @@ class Visitor:
 
     def dataset(self) -> Dataset:
         """Raises InputError while the data settings are unusable."""
-        return prepare(self.source, self.study.data)
+        return self.source.dataset(self.study.data)
 
     def run(self) -> None:
         self.dataset()
@@ -165,13 +162,6 @@ class Visitor:
         if self.study.comparison.problem == "data":
             self.dataset()
         self.comparison.start(self.source, self.study, plan_comparison(self.study))
-
-    def refit(self, results: Results, task: Task) -> None:
-        self.refitting.start(results.source, results.study.with_data(part="all"), [refit_task(task)])
-
-    def refitted(self, results: Results, task: Task) -> Results | None:
-        refit = self.refitting.results
-        return refit if refit and refit.is_whole and refit.answers(results.source, [refit_task(task)]) else None
 
     def _receive(self, content: bytes) -> None:
         self.has_uploaded = True

@@ -5,10 +5,11 @@ import time
 import streamlit as st
 
 from swarmfit.jobs.job import Job
-from swarmfit.present import tables, terms
+from swarmfit.present import findings, tables, terms
 from swarmfit.present.charts import tuning
 from swarmfit.present.charts.style import MODEL_COLOURS
 from swarmfit.search.objectives import FITNESSES
+from swarmfit.study.tasks import ModelTask, is_spread
 from swarmfit.words import duration
 from ui.state.hosting import runner
 from ui.widgets import show
@@ -24,7 +25,7 @@ def report_ending(job: Job | None, kept: str) -> None:
         st.error(f"**The run failed.** {plain(job.error)}", icon=":material/error:")
     elif job and job.state == "cancelled":
         st.warning(
-            f"**Cancelled.** {kept if job.results.tuned else 'No model had been tuned yet.'}",
+            f"**Cancelled.** {kept if job.results.has_findings else 'No model had been tuned yet.'}",
             icon=":material/stop_circle:",
         )
 
@@ -49,7 +50,7 @@ def watch(job: Job, curves: bool = False, runs_shown: int | None = None) -> None
         ahead = runner().jobs_ahead(job)
         status = f"Waiting: you are number {ahead} in the queue" if ahead else "Starting…"
     else:
-        status = f"{job.stage} · about {duration(job.seconds_left)} left"
+        status = f"{findings.progress(job)} · about {duration(job.seconds_left)} left"
     with st.container(horizontal=True, vertical_alignment="bottom", key="progress"):
         st.progress(job.fraction, text=plain(status))
         if job.cancelled_at and time.monotonic() - job.cancelled_at > PATIENCE_SECONDS:
@@ -69,15 +70,16 @@ def _curves(job: Job) -> None:
     if job.results.study.data.other_targets and job.results.tuned:
         show.table(tables.target_table(job.results), "The scores so far")
         st.caption("The scores so far.")
-    tuned = [task for task in job.results.tasks if task.key.target == target and not (task.is_baseline or task.spread)]
+    models = [task for task in job.results.tasks if isinstance(task, ModelTask) and task.target == target]
+    tuned = [task for task in models if not (task.baseline or is_spread(task))]
     for task, column in zip(tuned, st.columns(len(tuned) or 1), strict=False):
         with column, st.container(border=True):
             show.heading(task.label, help=terms.MODELS[task.settings.model])
             if curve := job.curves.get(task.key):
                 spent, best = zip(*curve, strict=True)
-                fitness, colour = FITNESSES[task.settings.chosen("fitness")].label, MODEL_COLOURS[task.key.model]
+                fitness, colour = FITNESSES[task.settings.chosen("fitness")].label, MODEL_COLOURS[task.method]
                 figure = tuning.convergence(spent, best, fitness, colour, task.settings.budget)
-                show.chart(figure, f"live_{task.key.model}", f"Best fitness of {task.label} so far", toolbar=False)
+                show.chart(figure, f"live_{task.method}", f"Best fitness of {task.label} so far", toolbar=False)
                 st.caption("The best score so far. Lower is better.")
             elif task.key in job.results.runs:
                 st.caption("Taken from the cache.")

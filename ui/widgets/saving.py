@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from swarmfit.study.saving import pack_study
 from swarmfit.study.settings_file import SettingsFile
-from swarmfit.study.study_file import pack_study
 from ui.state.hosting import is_shared
 from ui.state.sessions import example_link, resume_link
 from ui.state.visitor import Visitor

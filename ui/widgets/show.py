@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from swarmfit.notes import Note, sentences
 from swarmfit.present.charts import accuracy
 from swarmfit.present.charts.style import CONFIG, for_paper, thinning_note
 from ui.widgets.text import plain
@@ -78,8 +79,8 @@ def table(cells: pd.DataFrame, alt: str) -> None:
     st.table(cells.map(plain).rename(columns=plain), hide_index=True, border="horizontal", alt=alt)
 
 
-def notes(sentences: Iterable[str], key: str = "notes") -> None:
-    if lines := [f"- {plain(sentence)}" for sentence in sentences]:
+def notes(said: Iterable[Note], key: str = "notes") -> None:
+    if lines := [f"- {plain(sentence)}" for sentence in sentences(said)]:
         with st.container(key=key):
             st.info("\n".join(lines) if len(lines) > 1 else lines[0][2:], icon=":material/info:")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from swarmfit.arrays import Floats, thinned
+from swarmfit.arrays import Floats, Indices, thinned
 from swarmfit.words import listing
 
 # A combination is new when its nearest training row is further than this share of training rows' are.
@@ -23,12 +23,19 @@ class Novelty:
         self.names = np.array(names)
         self.low, self.high = training.min(axis=0), training.max(axis=0)
         self.unit = np.where(self.high > self.low, training.std(axis=0), np.inf)
+        self._standard = (training - self.low) / self.unit
+        self._halves = np.einsum("ij,ij->i", self._standard, self._standard) / 2
         distinct = np.unique(training / self.unit, axis=0)
         self._tree = KDTree(distinct)
         # With many inputs a tree is no quicker than looking at every row, so fewer rows set the reach.
         sample = distinct[thinned(len(distinct), int(np.clip(MOST_WORK / distinct.size, *SAMPLE)))]
         gaps = np.asarray(self._tree.query(sample, k=[2])[0])
         self.reach = 1.25 * float(np.quantile(gaps, USUAL)) if len(distinct) > 1 else np.inf
+
+    def nearest(self, point: Floats, how_many: int) -> Indices:
+        # |a - b|^2 / 2, less the part that is the same for every row.
+        distances = self._halves - self._standard @ ((point - self.low) / self.unit)
+        return np.argsort(distances, kind="stable")[:how_many]
 
     def reasons(self, x: Floats) -> list[str]:
         """Why each row is outside the training data; empty for a row that is not."""

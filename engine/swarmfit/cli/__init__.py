@@ -29,7 +29,8 @@ def fit(
     modelling: options.Modelling,
     model: options.Model = "gpr",
     save: Annotated[Path | None, typer.Option(help="Write the model here. It contains the training rows.")] = None,
-    refit: Annotated[bool, typer.Option("--refit", help="Refit on all rows before saving.")] = False,
+    refit: Annotated[bool, typer.Option(help="Take the test rows into the saved model, once it is scored.")] = True,
+    use: Annotated[str | None, typer.Option(help="Save a baseline instead, such as linear; or best.")] = None,
     report: options.Report = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = -1,
@@ -41,7 +42,7 @@ def fit(
 
     check_outputs([save, report], reads=[file, roles.test_file, modelling.warm_start])
     source, study = loading.load(file, reading, roles, {"models": [model], "seed": seed})
-    commands.fit(source, loading.modelled(study, modelling), jobs, json, save, refit, report)
+    commands.fit(source, loading.modelled(study, modelling), jobs, json, save, refit, use, report)
 
 
 @app.command()

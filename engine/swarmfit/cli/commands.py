@@ -5,29 +5,43 @@ from pathlib import Path
 
 from swarmfit.cli.output import carry_out, out, print_json, print_notes, print_results, print_table
 from swarmfit.cli.summary import summary
-from swarmfit.fitted.model import FittedModel
-from swarmfit.formats.model_file import pack_models
+from swarmfit.errors import InputError
+from swarmfit.formats.model_file import SavedModels, pack_models
 from swarmfit.formats.writing import check_outputs, write_atomically
+from swarmfit.notes import note, sentences
 from swarmfit.present.contest_tables import summary_text
 from swarmfit.present.verdict import on_new_rows, verdict
 from swarmfit.study.checks.suggest import suggest
 from swarmfit.study.comparison.contest import contests
-from swarmfit.study.planning import plan, plan_comparison
+from swarmfit.study.comparison.planning import plan_comparison
+from swarmfit.study.planning import plan
 from swarmfit.study.results import Results
-from swarmfit.study.rivals import QUICK
+from swarmfit.study.saving import Saved, pack_study
 from swarmfit.study.settings_file import SettingsFile
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
-from swarmfit.study.study_file import Saved, pack_study
-from swarmfit.study.using import model_of, refit_task
+from swarmfit.tuning.baselines import BASELINES, QUICK
+from swarmfit.words import listing
 
 
 def fit(
-    source: Source, study: Study, jobs: int, as_json: bool, save: Path | None, refit: bool, report: Path | None
+    source: Source,
+    study: Study,
+    jobs: int,
+    as_json: bool,
+    save: Path | None,
+    refit: bool,
+    use: str | None,
+    report: Path | None,
 ) -> None:
-    results = carry_out(source, study, plan(source, study, baselines=QUICK), jobs)
+    tasks = plan(source, study, [name for name in BASELINES if name in QUICK or use in (name, "best")])
+    if use not in (None, "best", *(methods := dict.fromkeys(task.key[1] for task in tasks))):
+        raise InputError(f"--use takes 'best' or one of {listing(methods, 20)}, not {use!r}.")
+    results = carry_out(source, study, tasks, jobs, refits=refit and save is not None)
     if save:
-        write_atomically(save, pack_models(*(_model(view, refit, jobs) for view in results.by_target.values())))
+        views = results.by_target.values()
+        models = [view.model(use if use in view.labels else view.best(tuned_only=not use)[0].method) for view in views]
+        write_atomically(save, pack_models(SavedModels(tuple(models))))
     _write_report(report, results, None)
     _print(results, None, as_json)
 
@@ -49,11 +63,9 @@ def run(
     check_outputs([save, report], reads=[path, data, *settings.table.files(path.parent)])
     source, study = settings.source(path.parent, data), settings.study
     if settings.table.digest not in (None, source.digest):
-        source = replace(
-            source, notes=(*source.notes, "The table differs from the one that these settings were saved with.")
-        )
+        source = replace(source, notes=(*source.notes, note("table_differs")))
     suggest(source, study.data.target)  # for its checks
-    results = carry_out(source, study, plan(source, study), jobs)
+    results = carry_out(source, study, plan(source, study), jobs, refits=save is not None)
     comparison = carry_out(source, study, plan_comparison(study), jobs, scheduler) if settings.compare else None
     if save:
         write_atomically(
@@ -62,14 +74,6 @@ def run(
         )
     _write_report(report, results, comparison)
     _print(results, comparison, as_json)
-
-
-def _model(results: Results, refit: bool, jobs: int) -> FittedModel:
-    if refit:
-        results = carry_out(
-            results.source, results.study.with_data(part="all"), [refit_task(results.best(tuned_only=True)[0])], jobs
-        )
-    return model_of(results, *results.best(tuned_only=True))
 
 
 def _write_report(path: Path | None, results: Results, comparison: Results | None) -> None:
@@ -85,9 +89,8 @@ def _print(results: Results | None, comparison: Results | None, as_json: bool) -
     verdicts = [f"{verdict(contest)} {on_new_rows(contest)}".strip() for contest in found]
     if len(found) > 1:
         verdicts = [f"{contest.title}: {sentence}" for contest, sentence in zip(found, verdicts, strict=True)]
-    notes = [note for view in views for note in view.notes()] + [note for each in found for note in each.notes()]
+    notes = [each for view in views for each in view.notes()] + [each for one in found for each in one.notes()]
     notes += [advice for view in views for _, run in view.tuned if run.report for advice in run.report.advice]
-    notes = list(dict.fromkeys(notes))
 
     if as_json:
         content = summary(views[0]) if views else {}
@@ -96,7 +99,7 @@ def _print(results: Results | None, comparison: Results | None, as_json: bool) -
         if found:
             content["verdict"] = " ".join(verdicts)
             content["runs"] = [run for contest in found for run in contest.runs.to_dict("records")]
-        print_json(content | {"notes": notes})
+        print_json(content | {"notes": sentences(notes)})
         return
     for view in views:
         print_results(view)

@@ -17,24 +17,22 @@ def load(file: Path, reading: Reading, roles: Roles, settings: dict[str, Any]) -
     source = Source.read(file, ReadOptions.checked(vars(reading)), roles.test_file)
     targets = roles.target or []
     data = with_targets(source, suggest(source, next(iter(targets), None)), targets[1:])
-    require_columns(source, roles.drop or ())
+    require_columns(source.frame, roles.drop or ())
     inputs = [
         name
         for name in dict.fromkeys([*(roles.input or data.inputs), *(roles.keep or ())])
         if name not in (roles.drop or ())
     ]
-    implied = "groups" if roles.group else "time" if roles.time_column or roles.delay or roles.history else None
-    changes = {
-        "inputs": inputs,
-        "categories": roles.category,
-        "validation": roles.validation or implied,
-        "group_by": roles.group,
-        "time_column": roles.time_column,
-        "delay": roles.delay,
-        "history": roles.history,
-        "test_share": roles.test_share,
-    }
-    data = data.changed(**{name: value for name, value in changes.items() if value is not None})
+    data = data.told(
+        roles.validation,
+        inputs=inputs,
+        categories=roles.category,
+        group_by=roles.group,
+        time_column=roles.time_column,
+        delay=roles.delay,
+        history=roles.history,
+        test_share=roles.test_share,
+    )
     return source, Study.checked({"data": data} | settings)
 
 

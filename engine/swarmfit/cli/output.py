@@ -10,9 +10,10 @@ from rich.progress import Progress as ProgressBar
 from rich.table import Table
 
 from swarmfit.jobs.tracker import Tracker
+from swarmfit.notes import Note, sentences
 from swarmfit.present import findings, tables
-from swarmfit.study.execute import Event, execute
 from swarmfit.study.results import Results
+from swarmfit.study.running import Event, execute
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.study.tasks import Task
@@ -22,16 +23,18 @@ out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 
-def carry_out(source: Source, study: Study, tasks: list[Task], jobs: int, scheduler: str | None = None) -> Results:
+def carry_out(
+    source: Source, study: Study, tasks: list[Task], jobs: int, scheduler: str | None = None, refits: bool = False
+) -> Results:
     tracker = Tracker(source, study, tasks, cores=1)
     with ProgressBar(console=err, transient=True, disable=not err.is_terminal) as bar:
         line = bar.add_task("Starting", total=1.0)
 
         def listen(event: Event) -> None:
             tracker.hear(event)
-            bar.update(line, completed=tracker.fraction, description=tracker.stage)
+            bar.update(line, completed=tracker.fraction, description=findings.progress(tracker))
 
-        execute(source, tasks, jobs, listen, scheduler=scheduler)
+        execute(source, tasks, jobs, listen, scheduler=scheduler, refits=refits)
     return tracker.results
 
 
@@ -46,14 +49,14 @@ def print_table(cells: pd.DataFrame) -> None:
     (out if out.is_terminal else Console(markup=False, emoji=False, width=200)).print(table)
 
 
-def print_notes(notes: Iterable[str]) -> None:
-    for note in notes:
+def print_notes(notes: Iterable[Note]) -> None:
+    for note in sentences(notes):
         err.print(f"Note: {note}", soft_wrap=True)
 
 
 def print_results(results: Results) -> None:
     out.print(f"Predicting {results.study.data.target!r}. {findings.headline(results)}", soft_wrap=True)
     if (repeated := results.cross_validation) is not None:
-        print_table(tables.cross_validation_table(repeated))
+        print_table(tables.cross_validation_table(repeated, results.labels))
         out.print("On the single split:")
     print_table(tables.score_table(results, ["test"]).drop(columns="Rows"))

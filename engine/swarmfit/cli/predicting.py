@@ -7,10 +7,11 @@ from swarmfit.cli.options import Reading
 from swarmfit.cli.output import print_notes
 from swarmfit.data.reader import read_table
 from swarmfit.errors import InputError
-from swarmfit.fitted.model import Requirement, beside
 from swarmfit.formats.model_file import unpack_models
 from swarmfit.formats.writing import check_outputs, write_atomically
+from swarmfit.notes import note
 from swarmfit.present import exports
+from swarmfit.use.answers import Requirement, answers, beside, cautions
 
 
 def predict(
@@ -28,15 +29,15 @@ def predict(
     limit = at_most if at_least is None else at_least
     requirement = None if limit is None else Requirement(limit, at_most is None)
     saved, table = unpack_models(model_path), read_table(file, **vars(reading))
-    frame, result, notes = table.frame, table.frame, list(table.notes)
-    if not saved.named and frame.shape[1] == len(saved.models[0].inputs):
-        frame = frame.set_axis(saved.models[0].inputs, axis=1)
-        notes.append("The model was fitted on columns with no names, so these were taken in their order.")
+    frame, result, notes = table.frame, table.frame, list(table.remarks)
+    if not saved.named and frame.shape[1] == len(saved.models[0].data.inputs):
+        frame = frame.set_axis(saved.models[0].data.inputs, axis=1)
+        notes.append(note("by_position"))
     for model in saved.models:
-        x, filled = model.prepare(frame)
-        answers = model.answers(x, level, requirement)
-        result, notes = beside(result, answers), [*notes, *filled, *model.cautions(answers, level)]
-    print_notes(dict.fromkeys(notes))
+        x, filled = model.preparation.new_rows(frame)
+        found = answers(model, x, level, requirement)
+        result, notes = beside(result, found), [*notes, *filled, *cautions(model, found, level)]
+    print_notes(notes)
     if output is None:
         sys.stdout.buffer.write(exports.to_csv(result).removeprefix(b"\xef\xbb\xbf"))
     else:

@@ -1,5 +1,6 @@
 """A study as the one object that --json prints."""
 
+from swarmfit.search.space import label_of
 from swarmfit.study.results import Results
 
 
@@ -9,17 +10,17 @@ def summary(results: Results) -> dict[str, object]:
     return {
         "rows": len(results.dataset.train) + len(results.dataset.test),
         "test_rows": len(results.dataset.test),
-        "target": task.key.target,
+        "target": task.target,
         "inputs": task.data.inputs,
-        "model": task.key.model,
+        "model": task.method,
         "preset": task.settings.preset,
         "scheme": task.data.validation,
         **run.parts["test"].scores,
-        **_repeated(results, task.label),
+        **_repeated(results, task.method),
         "test": run.parts["test"].scores,
-        "models": {other.key.model: its.parts["test"].scores for other, its in results.finished},
+        "models": {other.method: its.parts["test"].scores for other, its in results.finished},
         "validation": run.parts["validation"].scores,
-        "hyperparameters": run.report.hyperparameters,
+        "hyperparameters": {label_of(key): value for key, value in run.report.hyperparameters.items()},
         "importance": run.importance,
         "front": [subset._asdict() for subset in run.report.front],
         "kernel_race": run.report.race,
@@ -28,9 +29,9 @@ def summary(results: Results) -> dict[str, object]:
     }
 
 
-def _repeated(results: Results, label: str) -> dict[str, object]:
+def _repeated(results: Results, method: str) -> dict[str, object]:
     """For a small table, the headline scores are those of repeated cross-validation."""
-    if (scores := results.repeated_scores(label)) is None:
+    if (scores := results.repeated_scores(method)) is None:
         return {}
     ranges = {name: [scores[name].min(), scores[name].max()] for name in scores.columns}
     return {name: scores[name].mean() for name in scores.columns} | {"cross_validation_range": ranges}

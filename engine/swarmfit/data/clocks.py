@@ -1,13 +1,27 @@
 """Whether a column keeps time, and the order that it gives the rows."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 from swarmfit.arrays import Floats, Indices
-from swarmfit.data.encoding import as_numbers, kind_of
+from swarmfit.data.cells import as_numbers, kind_of
 from swarmfit.errors import InputError
 
 FEWEST_STEPS = 9
+CALENDAR = re.compile(r"^(decimal.)?(year|time|timestamp|date|年份?|时间)$", re.IGNORECASE)
+
+
+def find_clock(frame: pd.DataFrame) -> str | None:
+    """Dates, or numbers named as time, that run one way down the table or tick evenly."""
+    dates = [name for name in frame.columns if frame[name].dtype.kind == "M"]
+    numbers = [name for name in frame.columns if CALENDAR.search(name) and kind_of(frame[name]) != "category"]
+    for name in dict.fromkeys(dates + numbers):
+        times = as_numbers(frame[name])
+        if runs_one_way(times) or (name in dates and ticks_evenly(times)):
+            return name
+    return None
 
 
 def time_order(frame: pd.DataFrame, clock: str | None) -> Indices:

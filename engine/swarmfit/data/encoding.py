@@ -1,142 +1,118 @@
-"""Columns of any kind into plain numbers, learned from the training rows alone."""
+"""One column of any kind into plain numbers, learned from the training rows alone."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
-from datetime import datetime, timedelta
-from typing import Literal
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import timezone
 
 import numpy as np
 import pandas as pd
 
-from swarmfit.arrays import Flags, Floats
+from swarmfit.arrays import Floats
+from swarmfit.data.cells import Kind, as_labels, as_numbers, kind_of
 from swarmfit.errors import InputError
-from swarmfit.words import count, listing
-
-Kind = Literal["number", "category", "date"]
+from swarmfit.notes import Note, note
+from swarmfit.words import count
 
 MOST_CATEGORIES = 30
-# A date's place in a cycle becomes an input when the training rows cover that cycle well.
-CYCLE_DAYS = {"time of day": 1.0, "day of week": 7.0, "time of year": 365.2425}
+TRUTH = ("true", "false")
+# A date's place in a cycle becomes an input when the training rows cover that cycle well. Its name, and its days.
+CYCLES = {"day": ("time of day", 1.0), "week": ("day of week", 7.0), "year": ("time of year", 365.2425)}
 CYCLES_NEEDED = 1.5
-
-
-def kind_of(column: pd.Series) -> Kind:
-    if pd.api.types.is_datetime64_any_dtype(column):
-        return "date"
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return "category"
-    if pd.api.types.is_numeric_dtype(column):
-        return "number"
-    # A few stray words do not make a column of numbers a category.
-    known = column.dropna()
-    return "number" if pd.to_numeric(known, errors="coerce").notna().sum() >= 0.8 * len(known) else "category"
-
-
-def as_numbers(column: pd.Series) -> Floats:
-    """Dates as days since 1970. Whatever is not a number is NaN."""
-    if pd.api.types.is_datetime64_any_dtype(column):
-        column = (column.dt.tz_localize(None) - pd.Timestamp("1970-01-01")) / pd.Timedelta(1, "D").as_unit("s")
-    return pd.to_numeric(column, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
-
-
-def as_dates(days: Floats) -> list[datetime]:
-    """The other way, to the second."""
-    return [datetime(1970, 1, 1) + timedelta(seconds=round(day * 86_400)) for day in days]
-
-
-def as_labels(column: pd.Series) -> pd.Series:
-    """Categories as text, with 4 and 4.0 the same code."""
-    return column.astype("str").str.strip().str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
 
 
 @dataclass(frozen=True)
 class Column:
-    """How one of the user's columns becomes one or more inputs."""
+    """How one of the user's columns, or its value some rows back, becomes one or more inputs."""
 
-    name: str
+    source: str
     kind: Kind
+    back: int = 0
     fill: tuple[float, ...] = ()  # for each input, what stands in for a missing value
     levels: tuple[str, ...] = ()
     cycles: tuple[str, ...] = ()
+    zone: str | None = None
 
-    @classmethod
-    def fit(cls, values: pd.Series, kind: Kind) -> "Column":
-        levels: tuple[str, ...] = ()
-        cycles: tuple[str, ...] = ()
-        if kind == "category":
+    def fitted(self, values: pd.Series) -> "Column":
+        column = self
+        if self.kind == "category":
             levels = tuple(as_labels(values).value_counts().sort_index().nlargest(MOST_CATEGORIES).index)
-        elif kind == "date":
+            column = replace(self, levels=TRUTH if _are_truths(levels) else levels)
+        elif self.kind == "date":
             days = np.unique(as_numbers(values.dropna()))
             span, step = (np.ptp(days), np.median(np.diff(days))) if len(days) > 1 else (0.0, np.inf)
-            cycles = tuple(name for name, size in CYCLE_DAYS.items() if 3 * step <= size <= span / CYCLES_NEEDED)
-        numbers = cls(str(values.name), kind, (), levels, cycles).numbers(values)
+            cycles = tuple(name for name, (_, size) in CYCLES.items() if 3 * step <= size <= span / CYCLES_NEEDED)
+            column = replace(self, cycles=cycles, zone=_zone_of(values))
+        numbers = column.numbers(values)
         known = numbers[~np.isnan(numbers[:, 0])]
-        middle = np.mean if kind == "category" else np.median
-        fill = middle(known, axis=0).tolist() if len(known) else [0.0] * numbers.shape[1]
-        return cls(str(values.name), kind, tuple(fill), levels, cycles)
+        middle = np.mean if self.kind == "category" else np.median
+        return replace(column, fill=tuple(middle(known, axis=0).tolist() if len(known) else [0.0] * numbers.shape[1]))
+
+    @property
+    def name(self) -> str:
+        return f"{self.source}, {count(self.back, 'row')} back" if self.back else self.source
 
     @property
     def labels(self) -> list[str]:
-        if self.kind == "category":
-            return [f"{self.name} = {level}" for level in self._indicated] or [self.name]
-        return [self.name, *(f"{self.name}, {cycle} ({wave})" for cycle in self.cycles for wave in ("sin", "cos"))]
-
-    @property
-    def _indicated(self) -> tuple[str, ...]:
-        return self.levels[:1] if len(self.levels) == 2 else self.levels
+        """Its inputs' names. Bounds and warm starts are keyed by them, so they are never reworded."""
+        if self.kind == "category" and self.levels not in ((), TRUTH):
+            return [f"{self.name} = {level}" for level in (self.levels[:1] if len(self.levels) == 2 else self.levels)]
+        waves = (f"{self.name}, {CYCLES[cycle][0]} ({wave})" for cycle in self.cycles for wave in ("sin", "cos"))
+        return [self.name, *waves]
 
     def numbers(self, values: pd.Series) -> Floats:
         """One row a value, NaN where it is missing or an unknown category."""
         if self.kind == "category":
-            codes = pd.Index(self.levels, dtype="str").get_indexer(pd.Index(as_labels(values)))[:, None]
+            levels, labels = pd.Index(self.levels, dtype="str"), as_labels(values)
+            if _are_truths(self.levels):
+                levels, labels = levels.str.lower(), labels.str.lower().replace({"1": "true", "0": "false"})
+            codes = levels.get_indexer(pd.Index(labels))[:, None]
             return np.where(codes < 0, np.nan, codes == np.arange(len(self.labels)))
-        if self.kind == "date" and not pd.api.types.is_datetime64_any_dtype(values):
-            values = pd.to_datetime(values, errors="coerce", format="ISO8601")
-        numbers = as_numbers(values)
+        numbers = as_numbers(self._typed(values))
         if np.isinf(numbers).any():
             raise InputError(f"{self.name!r} is infinite in row {np.isinf(numbers).argmax() + 1}.")
-        angles = [2 * np.pi * numbers / CYCLE_DAYS[cycle] for cycle in self.cycles]
+        angles = [2 * np.pi * numbers / CYCLES[cycle][1] for cycle in self.cycles]
         return np.column_stack([numbers, *(wave(angle) for angle in angles for wave in (np.sin, np.cos))])
 
+    def _typed(self, values: pd.Series) -> pd.Series:
+        if self.kind == "date":
+            dates = values if kind_of(values) == "date" else _parsed_dates(values)
+            if self.zone and not dates.dt.tz:  # a time with no zone is on the training rows' clock
+                dates = dates.dt.tz_localize(self.zone, np.ones(len(dates), dtype=bool), nonexistent="shift_forward")
+            return dates if self.zone else dates.dt.tz_localize(None)
+        is_text = pd.api.types.is_string_dtype(values.dtype)
+        if self.kind == "duration" and is_text and kind_of(values) == "category":
+            return pd.to_timedelta(values, errors="coerce")
+        # Between a number and a date or a duration, the unit would be a guess.
+        given = "number" if is_text or values.dtype.kind not in "mM" else kind_of(values)
+        if given != self.kind and values.notna().any():
+            raise InputError(f"{self.name!r} held {self.kind}s when the model was fitted, and now holds {given}s.")
+        return values.astype("str").str.lower().replace({"true": "1", "false": "0"}) if is_text else values
 
-@dataclass(frozen=True)
-class Encoding:
-    columns: tuple[Column, ...]
+    def notes(self, values: pd.Series) -> Iterator[Note]:
+        """On what will be filled in or guessed."""
+        is_category = self.kind == "category"
+        if missing := values.isna().sum():
+            yield note("empty_categories" if is_category else "empty_numbers", column=self.name, rows=missing)
+        unusable = np.isnan(self.numbers(values)[:, 0]) & values.notna().to_numpy()
+        if unusable.any():
+            found = {"values": as_labels(values[unusable]).unique()[:100], "first": unusable.argmax() + 1}
+            kind = "unseen_category" if is_category else "unusable_value"
+            yield note(kind, column=self.name, rows=unusable.sum(), expected=self.kind, **found)
+        if self.kind == kind_of(values) == "date" and values.dt.tz and not self.zone:
+            yield note("zone_dropped", column=self.name)
 
-    @classmethod
-    def fit(cls, frame: pd.DataFrame, categories: Collection[str] = ()) -> "Encoding":
-        """`categories` names the columns whose numbers are only codes."""
-        return cls(
-            tuple(Column.fit(frame[name], "category" if name in categories else kind_of(frame[name])) for name in frame)
-        )
 
-    @property
-    def labels(self) -> list[str]:
-        return [label for column in self.columns for label in column.labels]
+def _are_truths(levels: tuple[str, ...]) -> bool:
+    return sorted(level.lower() for level in levels) in (["true"], ["false"], ["false", "true"])
 
-    @property
-    def owners(self) -> list[str]:
-        """The user's column that each input comes from."""
-        return [column.name for column in self.columns for _ in column.labels]
 
-    def apply(self, frame: pd.DataFrame) -> Floats:
-        numbers = np.hstack([column.numbers(frame[column.name]) for column in self.columns])
-        return np.where(np.isnan(numbers), [value for column in self.columns for value in column.fill], numbers)
+def _zone_of(dates: pd.Series) -> str | None:
+    """By its name, or else by its offset."""
+    if not dates.dt.tz or dates.isna().all():
+        return None
+    return getattr(dates.dt.tz, "key", None) or str(timezone(dates.dropna().iloc[0].utcoffset()))
 
-    def notes(self, frame: pd.DataFrame) -> list[str]:
-        """What `apply` would fill in."""
-        notes = []
-        for column in self.columns:
-            values, category = frame[column.name], column.kind == "category"
-            filling = "an average of the known categories" if category else "the training rows' median"
-            if missing := int(values.isna().sum()):
-                notes.append(f"{column.name!r} is empty in {count(missing, 'row')}, filled with {filling}.")
-            unusable: Flags = np.isnan(column.numbers(values)[:, 0]) & values.notna().to_numpy()
-            if unusable.any():
-                what = "a category that is unseen or rare in the training rows" if category else f"not a {column.kind}"
-                values_held = f"{listing(as_labels(values[unusable]).unique())} in {count(unusable.sum(), 'row')}"
-                notes.append(
-                    f"{column.name!r} holds {values_held}, first in row {unusable.argmax() + 1}. That is {what}, so "
-                    f"it is treated as {filling}."
-                )
-        return notes
+
+def _parsed_dates(texts: pd.Series) -> pd.Series:
+    has_zone = texts.astype("str").str.contains(r":\d\d.*(?:Z|[-+]\d\d:?\d\d)$").any()
+    return pd.to_datetime(texts, errors="coerce", format="ISO8601", utc=bool(has_zone))

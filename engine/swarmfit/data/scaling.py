@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from swarmfit.arrays import Floats
+from swarmfit.arrays import Floats, Indices
 
 ScalingKind = Literal["standard", "minmax"]
 
@@ -34,6 +34,9 @@ class Scaling:
             centre, unit = np.nanmean(tame, axis=0), np.nanstd(tame, axis=0)
         # A constant column is scaled to zero, whatever it holds later: nothing was learned about it.
         return cls(centre, np.where(high > low, unit, np.inf), low, high, np.isnan(tame).sum(axis=0).astype(float))
+
+    def take(self, columns: Indices) -> "Scaling":
+        return Scaling(*(values[columns] for values in vars(self).values()))
 
     def apply(self, x: Floats) -> Floats:
         if self.wild.any():

@@ -25,10 +25,6 @@ class Scheme:
     gap: int = 0  # rows left out before each held-out block, for a target that is known late
 
     @classmethod
-    def at_random(cls, x: Floats) -> "Scheme":
-        return cls.of_settings(number_rows(x))
-
-    @classmethod
     def of_settings(cls, groups: Indices) -> "Scheme":
         """Rows with identical inputs stay together, unless the table is a few settings measured many times."""
         return cls(groups if groups.max() + 1 >= FEWEST_SETTINGS else np.arange(len(groups)))

@@ -12,6 +12,7 @@ from scipy.special import ndtr, ndtri, stdtrit
 
 from swarmfit.arrays import Floats
 from swarmfit.fitted.distribution import Distribution, Shape, TargetMap
+from swarmfit.notes import Note, note
 
 # Prior standard deviations for the log of the stretch: a constant, the predicted value, its square,
 # and the log of the model's own spread. Few rows leave the model's widths in proportion.
@@ -28,6 +29,11 @@ TAIL_FREEDOM = 8
 def rows_needed(level: float) -> int:
     """With fewer held-out rows, even the largest error seen falls short of this level."""
     return math.ceil(level / (1 - level) - 1e-9)
+
+
+def level_notes(rows: int, level: float) -> list[Note]:
+    needed = rows_needed(level)
+    return [note("level_unsupported", percent=100 * level, needed=needed, rows=rows)] if rows < needed else []
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +60,9 @@ class Calibration:
         features = _features(centre, spread, centres, log_spreads)
         coefficients, held_out_stretch = _fit_stretch(features * [1, *[not even] * (len(PRIOR) - 1)], sizes)
         return cls(centres, log_spreads, coefficients, _shape(sizes / held_out_stretch), len(sizes))
+
+    def notes(self, level: float) -> list[Note]:
+        return level_notes(self.rows, level)
 
     def shortfall(self, actual: Floats, centre: Floats, spread: Floats) -> float:
         """How much wider 95% intervals must be to hold these latent values; 1 if they hold nine in ten already."""
@@ -113,12 +122,3 @@ def _shape(sizes: Floats) -> Shape:
     growth = -stdtrit(min(max(count - 1, 1), TAIL_FREEDOM), ndtr(-tail))
     scores, sizes = np.r_[scores, tail[1:]], np.r_[sizes, sizes[-1] * growth[1:] / growth[0]]
     return Shape(scores, sizes + 1e-9 * sizes[count] * scores)  # strictly rising, so that it can be inverted
-
-
-def level_statement(calibration_rows: int, level: float) -> str | None:
-    if calibration_rows >= rows_needed(level):
-        return None
-    return (
-        f"Too few rows to support {100 * level:g}% intervals: that takes {rows_needed(level):,}, and there are "
-        f"{calibration_rows:,}. Their width is an extrapolation."
-    )

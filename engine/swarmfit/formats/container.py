@@ -5,39 +5,65 @@ import json
 import os
 import zipfile
 import zlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 from importlib.metadata import version
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
+from pydantic_core import core_schema
 
+from swarmfit.arrays import Floats, Indices
 from swarmfit.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_JSON_BYTES = 50_000_000
+# An array is stored once, however often it is named. This many numbers may be named in all.
+MAX_NUMBERS = 500_000_000
 MANIFEST = "swarmfit.json"
 
 Kind = Literal["model", "study"]
+Fetch = Callable[[str], np.ndarray]
 
 
 class Document(BaseModel):
-    """What a file holds. Its declared types alone decide what is built on reading."""
+    """A part of a file. Its declared types alone decide what is built on reading."""
 
-    model_config = ConfigDict(ser_json_inf_nan="strings")
+    model_config = ConfigDict(ser_json_inf_nan="strings", from_attributes=True)
 
 
+@dataclass(frozen=True)
+class _Stored:
+    """Tells pydantic to save and fetch an array by name, through the function that is given as its context."""
+
+    dtype: type
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        def load(value: Any, info: Any) -> Any:
+            array = value if isinstance(value, np.ndarray) else info.context(value)
+            return array.astype(self.dtype, casting="same_kind", copy=False)
+
+        save = core_schema.plain_serializer_function_ser_schema(lambda array, info: info.context(array), info_arg=True)
+        return core_schema.with_info_plain_validator_function(load, serialization=save)
+
+
+Numbers = Annotated[Floats, _Stored(np.float64)]
+Wholes = Annotated[Indices, _Stored(np.intp)]
 Content = TypeVar("Content", bound=Document)
 
 
 def pack(kind: Kind, document: Document) -> bytes:
     buffer = io.BytesIO()
     names: dict[bytes, str] = {}
+    sizes: list[int] = []
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
 
         def store(array: np.ndarray) -> str:
-            content = io.BytesIO()
-            np.save(content, array, allow_pickle=False)
+            sizes.append(array.size)
+            np.save(content := io.BytesIO(), np.ascontiguousarray(array), allow_pickle=False)
             if (key := content.getvalue()) not in names:
                 names[key] = f"arrays/{len(names)}.npy"
                 archive.writestr(names[key], key)
@@ -52,10 +78,18 @@ def pack(kind: Kind, document: Document) -> bytes:
         }
         archive.writestr(MANIFEST, json.dumps(manifest, ensure_ascii=False))
         _check_size(archive)
+        _check_numbers(sum(sizes))
     return buffer.getvalue()
 
 
-def unpack(source: str | os.PathLike[str] | bytes, kind: Kind, schema: type[Content]) -> Content:
+def unpack(
+    source: str | os.PathLike[str] | bytes,
+    kind: Kind,
+    schema: type[Content],
+    migrations: Mapping[int, Callable[[Any, Fetch], Any]],
+) -> Content:
+    """Each migration takes the content of its version to that of the next."""
+    named = 0
     try:
         with zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source) as archive:
             _check_size(archive)
@@ -63,11 +97,18 @@ def unpack(source: str | os.PathLike[str] | bytes, kind: Kind, schema: type[Cont
             _check_header(manifest, kind)
 
             def fetch(name: str) -> np.ndarray:
+                nonlocal named
                 if name not in arrays:  # a name used many times is read once
                     arrays[name] = np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
-                return np.asarray(arrays[name])
+                array = np.asarray(arrays[name])
+                require(array.itemsize == 8 and array.ndim in (1, 2))  # narrower numbers would grow on reading
+                _check_numbers(named := named + max(array.size, *array.shape))
+                return array
 
-            return schema.model_validate(manifest["content"], context=fetch)
+            content = manifest["content"]
+            for old in range(manifest["version"], FORMAT_VERSION):
+                content = migrations[old](content, fetch)
+            return schema.model_validate(content, context=fetch)
     except InputError:
         raise
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
@@ -80,10 +121,32 @@ def unpack(source: str | os.PathLike[str] | bytes, kind: Kind, schema: type[Cont
         ValueError,
         LookupError,
         TypeError,
+        AttributeError,
+        ArithmeticError,
+        StopIteration,
         RuntimeError,
         MemoryError,
     ):
         raise InputError(f"This is not a Swarmfit {kind} file, or it is damaged.") from None
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise ValueError
+
+
+@contextmanager
+def fitting_together(kind: Kind) -> Iterator[None]:
+    """Around the building of what a file holds, each part of which may be sound by itself."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, StopIteration):
+        raise InputError(f"The {kind} file is damaged: its parts do not fit together.") from None
+
+
+def _check_numbers(numbers: int) -> None:
+    if numbers > MAX_NUMBERS:
+        raise InputError(f"The file is too large: it stands for more than {MAX_NUMBERS:,} numbers.")
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:

@@ -61,7 +61,7 @@ class Job(Tracker):
         self.cancelled_at = self.cancelled_at or time.monotonic()
         if self.state == "waiting":
             self.end()
-        elif (child := self._child) and self.in_hand and not self.in_hand.is_baseline:
+        elif (child := self._child) and self.in_hand and not self.in_hand.baseline:
             child.cancel()
         elif child:
             child.kill()

@@ -19,13 +19,14 @@ from swarmfit.jobs.child import Child, ChildDied, Send
 from swarmfit.jobs.job import Job
 from swarmfit.jobs.limits import Limits
 from swarmfit.parallel.workers import Workers
-from swarmfit.study.execute import Event, execute
+from swarmfit.search.monitor import Progress
 from swarmfit.study.results import Results
-from swarmfit.study.rivals import PLAIN_GP
-from swarmfit.study.runs import Run
+from swarmfit.study.running import Event, execute
+from swarmfit.study.runs import Run, is_finished
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.study.tasks import Task
+from swarmfit.tuning.baselines import PLAIN
 from swarmfit.tuning.recipes.classic import Classic
 from swarmfit.tuning.recipes.registry import fit_seconds
 
@@ -61,8 +62,7 @@ class Runner:
         """Runs in `earlier` are reused even if the cache has let them go."""
         job = Job(source, study, tasks, self.cores, limits or Limits())
         if earlier:
-            known = {task.fingerprint(earlier.source): run for task, run in earlier.every_run if not run.cancelled}
-            _recall(job, known)
+            _recall(job, earlier.reusable())
         self._recall(job)
         if not job.missing:
             job.end()
@@ -132,7 +132,7 @@ class Runner:
         if job.cancelling and job.missing:  # again, in case it came too early to be heard, or the model is now done
             job.cancel()
         key, run = event
-        if isinstance(run, Run) and not run.cancelled:
+        if not isinstance(run, Progress) and is_finished(run):
             with self._lock, suppress(ValueError):  # larger than the whole cache
                 self._cache[job.tasks[key].fingerprint(job.results.source)] = run
 
@@ -147,7 +147,7 @@ def _warm_up(cores: int, send: Send, cancelled: Callable[[], bool]) -> None:
     import_module("sklearn.ensemble")
     with Workers(cores) as workers:
         # Any small function of the fitting module would do: it makes the workers import the numerics.
-        workers.map(partial(fit_seconds, Classic(), PLAIN_GP, inputs=1), [1] * cores, seconds_each=1.0)
+        workers.map(partial(fit_seconds, Classic(), PLAIN, inputs=1), [1] * cores, seconds_each=1.0)
 
 
 def _execute(

@@ -1,14 +1,15 @@
 """Where a list of tasks stands, gathered from its events."""
 
 import time
+from dataclasses import replace
 
 from swarmfit.search.monitor import Progress
-from swarmfit.study.execute import Event
 from swarmfit.study.results import Results
+from swarmfit.study.running import Event
 from swarmfit.study.runs import Run
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
-from swarmfit.study.tasks import JOINT, RunKey, Task, estimate_seconds
+from swarmfit.study.tasks import Key, ModelTask, Task, estimate_seconds
 
 
 class Tracker:
@@ -16,9 +17,9 @@ class Tracker:
 
     def __init__(self, source: Source, study: Study, tasks: list[Task], cores: int) -> None:
         self.results = Results(source, study, tasks, {})
-        self.curves: dict[RunKey, tuple[tuple[int, float], ...]] = {}
-        self.stage = "Preparing"
-        self.in_hand: Task | None = None  # the one that reports its progress
+        self.curves: dict[Key, tuple[tuple[int, float], ...]] = {}
+        self.in_hand: ModelTask | None = None  # the one that reports its progress
+        self.stage = ""  # of that one
         self.cached = 0  # how many runs needed no work
         self.started = time.monotonic()
         self.tasks = {task.key: task for task in tasks}
@@ -44,22 +45,19 @@ class Tracker:
         fraction, elapsed = self.fraction, time.monotonic() - self.started
         return (1.0 - fraction) * (elapsed + 0.1 * sum(self._seconds.values())) / (fraction + 0.1)
 
-    def recall(self, key: RunKey, run: Run) -> None:
+    def recall(self, key: Key, run: Run) -> None:
         self.cached, self._seconds[key] = self.cached + 1, 0.0
         self.hear(Event(key, run))
 
     def hear(self, event: Event) -> None:
         (key, news), results = event, self.results
         if not isinstance(news, Progress):
-            self.results = Results(results.source, results.study, results.tasks, results.runs | {key: news})
+            self.results = replace(results, runs=results.runs | {key: news})
             self._shares[key], self.in_hand = 1.0, None
-            if self.tasks[key].spread:
-                what = "Cross-validating: " if self.tasks[key].is_outer_fold else ""
-                self.stage = f"{what}{len(self.results.runs)} of {len(self.tasks)} runs done"
             return
-        self.in_hand = task = self.tasks[key]
-        target = f" of {key.target}" if task.data.other_targets and task.key.model != JOINT else ""
-        self.stage = f"{task.label}{target}: {news.stage.lower()}"
+        task = self.tasks[key]
+        assert isinstance(task, ModelTask)
+        self.stage, self.in_hand = news.stage, task
         self._shares[key] = max(news.fraction, self._shares[key])
         if news.best:
             curve = self.curves.get(key, ())

@@ -18,6 +18,7 @@ class CrossValidation:
     def __init__(self, rows: Rows, folds: Folds) -> None:
         held_out = np.concatenate([validation for _, validation in folds])
         self.y: Floats = rows.y[held_out]
+        self.weights: Floats = rows.weights[held_out]
         self.sizes = [len(validation) for _, validation in folds]
         is_partition = np.array_equal(np.sort(held_out), np.arange(len(rows))) and all(
             len(training) + len(validation) == len(rows) for training, validation in folds
@@ -38,7 +39,7 @@ class CrossValidation:
         z = form.latent(vector, self.rows.y)
         if self.folds is not None and not self.is_forward:
             x = self.rows.x
-            whole = form.covariance(vector, x, x) + form.noise(vector, x) * np.eye(len(x))
+            whole = form.covariance(vector, x, x) + np.diag(form.noise(vector, x) / self.rows.weights)
             return _by_refitting(whole, z, form.bias, self.folds)
         matrix = form.noisy_covariance(vector, self.rows)
         if self.folds is not None:

@@ -9,14 +9,14 @@ The vector holds the log10 of each of these, then the target's Box-Cox power as 
 The overall scale of H is not in it: that has a closed form.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from swarmfit.arrays import Floats, Indices
-from swarmfit.models.kernels import KERNELS, exponents
+from swarmfit.models.kernels import KERNELS, PERIODIC, exponents
 from swarmfit.models.warps import BoxCox, bend
 
 LN10 = float(np.log(10.0))
@@ -36,16 +36,21 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Scaled inputs, and the scaled target."""
+    """Scaled inputs, and the scaled target. A row's noise variance is divided by its weight."""
 
     x: Floats
     y: Floats
+    weights: Floats = field(default_factory=lambda: np.empty(0))
+
+    def __post_init__(self) -> None:
+        if not len(self.weights):
+            object.__setattr__(self, "weights", np.ones(len(self.y)))
 
     def __len__(self) -> int:
         return len(self.y)
 
     def take(self, rows: Indices) -> "Rows":
-        return Rows(self.x[rows], self.y[rows])
+        return Rows(self.x[rows], self.y[rows], self.weights[rows])
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,10 @@ class Form:
     def terms(self) -> tuple[str, ...]:
         """The kernels of the sum. A periodic one comes last."""
         return (*self.kernels, "rbf") if self.period else self.kernels
+
+    @property
+    def term_ids(self) -> tuple[str, ...]:
+        return (*self.kernels, PERIODIC) if self.period else self.kernels
 
     @cached_property
     def columns(self) -> list[int]:
@@ -202,7 +211,7 @@ class Form:
                     vector, rows.x[start:], rows.x[start : start + STRIP]
                 )
             np.fill_diagonal(matrix, self.prior_variance(vector, rows.x))
-        matrix[np.diag_indices(len(rows))] += self.noise(vector, rows.x)
+        matrix[np.diag_indices(len(rows))] += self.noise(vector, rows.x) / rows.weights
         return matrix
 
     def prior_variance(self, vector: Floats, x: Floats) -> Floats:

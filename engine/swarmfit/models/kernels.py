@@ -116,6 +116,11 @@ KERNELS: dict[str, Kernel] = {
     "matern52": Matern52(),
     "rational_quadratic": RationalQuadratic(),
 }
+PERIODIC = "periodic"  # the id of a forecast's RBF on a circle
+
+
+def kernel_label(name: str) -> str:
+    return KERNELS[name].label if name in KERNELS else name.capitalize()
 
 
 def exponent_factors(a: Floats, b: Floats) -> tuple[Floats, Floats]:

@@ -33,7 +33,7 @@ class Slope:
 
 def likelihood_slope(form: Form, vector: Floats, rows: Rows) -> Slope:
     bent = form.bent(vector, rows.x)
-    polynomials, noise = form.polynomials(vector, rows.x), form.noise(vector, rows.x)
+    polynomials, noise = form.polynomials(vector, rows.x), form.noise(vector, rows.x) / rows.weights
     matrix = np.zeros((len(rows),) * 2, order="F")
     for features in polynomials.values():
         matrix = blas.dsyrk(1.0, features, 1.0, matrix, lower=True, overwrite_c=True)

@@ -33,15 +33,16 @@ class NeighbourPosterior:
     def _place(self, x: Floats) -> Floats:
         return np.asarray(self.form.bent(self.vector, x) * self._stretch)
 
-    def predict(self, x: Floats) -> tuple[Floats, Floats]:
+    def predict(self, x: Floats, weights: Floats | float = 1.0) -> tuple[Floats, Floats]:
         """The bias and the scale are each neighbourhood's own, so the variance follows the local noise."""
-        mean, variance = np.empty((2, len(x)))
+        (mean, variance), weights = np.empty((2, len(x))), np.broadcast_to(weights, len(x))
         for start in range(0, len(x), CHUNK):
             # Rows that differ only in inputs that the kernels do not read share one solve.
             places, place_of = np.unique(self._place(x[start : start + CHUNK]), axis=0, return_inverse=True)
             for place, near in enumerate(self._nearest(places)):
                 rows = start + np.flatnonzero(place_of == place)
-                mean[rows], variance[rows] = condition(self.form, self.vector, self.rows.take(near)).predict(x[rows])
+                posterior = condition(self.form, self.vector, self.rows.take(near))
+                mean[rows], variance[rows] = posterior.predict(x[rows], weights[rows])
         return mean, variance
 
     def _nearest(self, places: Floats) -> Iterator[Indices]:

@@ -66,7 +66,7 @@ class Posterior:
     def negative_log_likelihood(self) -> float:
         return self.solution.negative_log_likelihood() - self.form.log_jacobian(self.vector, self.rows.y)
 
-    def predict(self, x: Floats) -> tuple[Floats, Floats]:
+    def predict(self, x: Floats, weights: Floats | float = 1.0) -> tuple[Floats, Floats]:
         """The mean, and the variance of a new observation, noise included."""
         form, solution = self.form, self.solution
         mean, variance = np.empty(len(x)), form.prior_variance(self.vector, x)
@@ -77,7 +77,7 @@ class Posterior:
             variance[chunk] -= np.einsum("ij,ij->j", whitened, whitened)
             if form.bias:
                 variance[chunk] += (1.0 - solution.ones @ whitened) ** 2 / solution.precision
-        return mean, solution.scale * (np.maximum(variance, 0.0) + form.noise(self.vector, x))
+        return mean, solution.scale * (np.maximum(variance, 0.0) + form.noise(self.vector, x) / weights)
 
     def mean(self, x: Floats) -> Floats:
         parts = [

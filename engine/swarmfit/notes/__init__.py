@@ -24,7 +24,12 @@ class Note(NamedTuple):
 
 def note(kind: str, /, **values: Any) -> Note:
     """One that passes on another note weighs at least as much as that."""
+    values = {name: _plain(value) for name, value in values.items()}
     return Note(kind, values, max(WORDINGS[kind].weight, values["note"].weight if "note" in values else Weight.DETAIL))
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else list(value) if type(value) is tuple else value
 
 
 def sentences(notes: Iterable[Note]) -> list[str]:

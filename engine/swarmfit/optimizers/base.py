@@ -8,6 +8,7 @@ import numpy as np
 
 from swarmfit.arrays import Floats
 from swarmfit.errors import InputError
+from swarmfit.notes import Note
 
 # An algorithm yields candidates, one a row, and is sent their fitness. Lower is better.
 Steps = Generator[Floats, Floats, None]
@@ -47,7 +48,7 @@ class Optimizer(ABC):
         self.settings, self.surrogate = self.checked(settings or {}), surrogate
         self.population = first.copy()
         self.spent = 0
-        self.notes: list[str] = []
+        self.notes: list[Note] = []
         self._steps = self.steps()
         self._asked = next(self._steps)
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from swarmfit.notes import note
 from swarmfit.optimizers.base import Optimizer, Steps
 
 
@@ -16,10 +17,7 @@ class Grid(Optimizer):
         size, axes = len(self.population), np.flatnonzero(self.upper > self.lower)
         count = int(self.budget ** (1 / len(axes)) + 1e-9) if len(axes) else 1
         if count < 2 and len(axes):
-            self.notes.append(
-                f"Even two points on each of {len(axes)} axes would need {2 ** len(axes):,} evaluations, and the "
-                f"budget is {self.budget:,}. The grid is only the centre of the bounds."
-            )
+            self.notes.append(note("grid_too_coarse", axes=len(axes), needed=2 ** len(axes), budget=self.budget))
         points = np.tile((self.lower + self.upper) / 2, (count ** len(axes), 1))
         for place, axis in enumerate(axes if count > 1 else ()):
             steps = np.arange(len(points)) // count**place % count

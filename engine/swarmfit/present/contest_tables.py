@@ -12,7 +12,7 @@ MEASURES = {"fitness": "Fitness", "rmse": "Test RMSE", "mae": "Test MAE", "r2": 
 
 def summary(contest: Contest, baseline: str) -> pd.DataFrame:
     """In numbers, the best first. The change is in the geometric mean of fitness, against the baseline."""
-    groups = contest.runs.groupby("label", sort=False)
+    groups = contest.runs.groupby("optimizer", sort=False)
     columns = {
         f"{name}_{part}": groups[name].agg(part)
         for name in MEASURES
@@ -20,12 +20,16 @@ def summary(contest: Contest, baseline: str) -> pd.DataFrame:
         for part in ("mean", "std")
     }
     columns |= {name: groups[name].mean() for name in ("coverage", "seconds") if name in contest.runs}
-    close, against = groups["evaluations_to_1_percent"], contest.labels.index(baseline)
-    table = pd.DataFrame(columns).assign(
-        evaluations_to_1_percent=close.median(),
-        repeats_within_1_percent=close.count(),
-        change=contest.pairwise.change[:, against],
-        p=contest.pairwise.p[:, against],
+    close, against = groups["evaluations_to_1_percent"], list(contest.entries).index(baseline)
+    table = (
+        pd.DataFrame(columns)
+        .set_axis(contest.labels)
+        .assign(
+            evaluations_to_1_percent=close.median().to_numpy(),
+            repeats_within_1_percent=close.count().to_numpy(),
+            change=contest.pairwise.change[:, against],
+            p=contest.pairwise.p[:, against],
+        )
     )
     return table.iloc[np.argsort(contest.logs.mean(axis=0), kind="stable")].rename_axis("optimizer").reset_index()
 
@@ -44,7 +48,9 @@ def summary_text(contest: Contest, baseline: str) -> pd.DataFrame:
         cells["To within 1%"] = (
             f"{row['evaluations_to_1_percent']:,.0f} ({reached} of {contest.repeats})" if reached else "never"
         )
-        cells["Change"] = "baseline" if row["optimizer"] == baseline else change(row["change"])
+        cells["Change"] = (
+            "baseline" if row["optimizer"] == contest.entries[baseline][0][0].label else change(row["change"])
+        )
         rows.append(cells)
     return pd.DataFrame(rows)
 
@@ -64,7 +70,7 @@ def curve_table(contest: Contest) -> pd.DataFrame:
         pd.DataFrame(
             {
                 "optimizer": task.label,
-                "repeat": task.key.repeat,
+                "repeat": task.repeat,
                 "evaluations": run.search.spent,
                 "seconds": run.search.seconds,
             }

@@ -5,13 +5,16 @@ import numpy as np
 from swarmfit.analysis.bins import by_bin, cut
 from swarmfit.analysis.metrics import binomial_range, covered
 from swarmfit.data.units import unit_of
-from swarmfit.fitted.calibration import level_statement
+from swarmfit.fitted.calibration import level_notes
 from swarmfit.fitted.distribution import Distribution
-from swarmfit.fitted.model import Requirement
+from swarmfit.fitted.model import FittedModel
+from swarmfit.jobs.tracker import Tracker
+from swarmfit.present import terms
 from swarmfit.study.results import Results
-from swarmfit.study.rivals import BASELINES
 from swarmfit.study.runs import Part, Predicted
-from swarmfit.tuning.remarks import learned
+from swarmfit.study.tasks import JOINT
+from swarmfit.tuning.outcome import learned
+from swarmfit.use.answers import Requirement
 from swarmfit.words import count, figure, listing
 
 # Errors closer than this share are called the same.
@@ -31,19 +34,17 @@ def amount(value: float, column: str, digits: int = 2) -> str:
 
 def headline(results: Results) -> str:
     task, run = results.best(tuned_only=True)
-    target, test = task.key.target, run.parts["test"]
+    target, test = task.target, run.parts["test"]
     if not any(learned(part.actual, part.distribution.mean) for part in (run.parts["validation"], test)):
         if run.cancelled:
             return f"When it was stopped, {task.label} did not yet predict {target} clearly better than its mean."
         return f"There is nothing to learn here: {task.label} does not predict {target} clearly better than its mean."
 
-    baselines = {
-        other.key.model: its.parts["test"].scores["rmse"] for other, its in results.finished if other.is_baseline
-    }
+    baselines = {other.method: its.parts["test"].scores["rmse"] for other, its in results.finished if other.baseline}
     error, line, spread = test.scores["rmse"], baselines.get("linear"), ""
     where = WHERE[task.data.validation].format(rows=len(test.rows), s="s" if len(test.rows) > 1 else "")
-    if (ours := results.repeated_scores(task.label)) is not None:
-        theirs = results.repeated_scores(BASELINES["linear"].label)
+    if (ours := results.repeated_scores(task.method)) is not None:
+        theirs = results.repeated_scores("linear")
         assert theirs is not None
         error, line, where = ours["rmse"].mean(), theirs["rmse"].mean(), "In repeated cross-validation"
         spread = f" ({figure(ours['rmse'].min(), 2)} to {figure(ours['rmse'].max(), 2)} over {len(ours)} shuffles)"
@@ -81,7 +82,7 @@ def behind_the_headline(results: Results) -> str:
         return meaning
     return (
         f"{meaning} On {count(len(validation.rows), 'validation row')} it was "
-        f"{amount(validation.scores['rmse'], task.key.target)}, so these test rows may be kinder than most."
+        f"{amount(validation.scores['rmse'], task.target)}, so these test rows may be kinder than most."
     )
 
 
@@ -93,7 +94,7 @@ def split(results: Results) -> str:
         "groups": f"whole groups by {listing(data.group_by or [''])}",
     }[data.validation]
     return (
-        f"{data.target!r} is predicted from {listing(dataset.inputs.columns, most=30)}. "
+        f"{data.target!r} is predicted from {listing(dict.fromkeys(dataset.preparation.owners), most=30)}. "
         f"{count(len(dataset.train), 'row')} trained the models. The {count(len(dataset.test), 'test row')} were "
         f"{'from a file of their own' if results.source.test_rows else how}, and played no part in scaling, tuning, "
         "the width of intervals or the choice of model."
@@ -110,7 +111,7 @@ def trust(predicted: Predicted, part: Part, calibration_rows: int, level: float,
         verdict = f"were sized on these rows, so only the test rows can confirm them: {held}"
     elif high < level:
         verdict = f"are too narrow: {held}"
-    elif level_statement(calibration_rows, level):
+    elif level_notes(calibration_rows, level):
         verdict = f"rest on too few rows to be trusted, though {held}"
     elif low > level:
         verdict = f"are on the safe side: {held}"
@@ -142,3 +143,34 @@ def prediction(predicted: Distribution, target: str, level: float, requirement: 
     chance = requirement.chance(predicted)[0]
     odds = "over 99%" if chance > 0.99 else "under 1%" if chance < 0.01 else f"{chance:.0%}"
     return f"{sentence} The chance of {requirement} is {odds}."
+
+
+def model_record(model: FittedModel, test: Predicted) -> str:
+    """Which rows the model in use has seen, and how it did before it saw the test rows."""
+    score = f"was typically within {amount(test.scores['rmse'], model.target)} on {count(len(test.rows), 'test row')}."
+    if np.isin(test.rows, model.seen).all():
+        return f"Fitted on all {len(model.seen):,} rows. Before it saw them all, it {score}"
+    stopped = "" if model.finished else "Stopped before it was tuned in full. "
+    return f"{stopped}Fitted on {len(model.seen):,} rows; run again to take in the rest. It {score}"
+
+
+def track_record(test: Predicted, requirement: Requirement) -> str:
+    """How calls at even odds turned out on rows that the model had not seen."""
+    called, met = requirement.chance(test.distribution) >= 0.5, requirement.met(test.actual)
+    if not called.any():
+        return (
+            f"None of the {len(met):,} test rows was called to meet it, and {met.sum():,} did. So no such call has "
+            "been tested."
+        )
+    return (
+        f"On test rows, {np.mean(called == met):.0%} of such calls were right: of {count(called.sum(), 'row')} called "
+        f"to meet it, {met[called].sum():,} did; of {np.sum(~called):,} called to miss it, {np.sum(~met[~called]):,} "
+        "did."
+    )
+
+
+def progress(tracker: Tracker) -> str:
+    if task := tracker.in_hand:
+        target = f" of {task.target}" if task.data.other_targets and task.method != JOINT else ""
+        return f"{task.label}{target}: {terms.STAGES.get(tracker.stage, 'starting')}"
+    return f"{len(tracker.results.runs)} of {len(tracker.tasks)} runs done"

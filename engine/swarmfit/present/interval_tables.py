@@ -8,7 +8,7 @@ import pandas as pd
 
 from swarmfit.analysis import metrics
 from swarmfit.analysis.bins import by_bin, cut
-from swarmfit.data.encoding import as_labels, as_numbers, kind_of
+from swarmfit.data.cells import as_labels, as_numbers, kind_of
 from swarmfit.present.tables import percent
 from swarmfit.study.results import Results
 from swarmfit.study.runs import Predicted

@@ -6,7 +6,7 @@ from swarmfit.analysis.paired import SIGNIFICANCE
 from swarmfit.models.kernels import KERNELS
 from swarmfit.optimizers.registry import OPTIMIZERS
 from swarmfit.study.comparison.contest import Contest
-from swarmfit.study.tasks import Task
+from swarmfit.study.tasks import Trial
 from swarmfit.words import count, joined
 
 HOLM = (
@@ -48,7 +48,7 @@ def methods(contest: Contest) -> tuple[str, list[str]]:
     return paragraph, sorted(filter(None, sources))
 
 
-def _entrant(task: Task) -> str:
+def _entrant(task: Trial) -> str:
     kind, described = OPTIMIZERS[task.settings.chosen("optimizer")], []
     for name, value in kind.checked(task.settings.optimizer_options).items():
         option = kind.options[name]
@@ -67,8 +67,8 @@ def _tuning(contest: Contest) -> str:
     )
     ending = "Each search was then refined." if contest.is_refined else "No search was refined or stopped early."
     return (
-        f"{contest.title} ({kernel} kernel) was tuned to predict {task.key.target} from "
-        f"{count(len(task.data.inputs), 'input')}, with {len(dataset.train):,} training rows and "
+        f"{contest.title} ({kernel} kernel) was tuned to predict {dataset.data.target} from "
+        f"{count(len(dataset.data.inputs), 'input')}, with {len(dataset.train):,} training rows and "
         f"{len(dataset.test):,} test rows. Scaling was fitted on the training rows. The fitness was the "
         f"{contest.search_label} {fitness}, and the bounds were {bounds}. {ending}"
     )

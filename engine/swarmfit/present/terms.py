@@ -58,3 +58,17 @@ BY_BIN = {
     "Width": "From the lower end of an interval to its upper end.",
 }
 OPTIMIZERS = {kind.label: kind.about for kind in registry.OPTIMIZERS.values()}
+STAGES = {
+    "screening": "looking over the rows",
+    "selecting": "choosing inputs",
+    "tuning": "tuning",
+    "sifting": "sifting the inputs",
+    "shaping": "choosing the kernel's shape",
+    "searching": "searching",
+    "refining": "refining",
+    "plainer_forms": "trying plainer forms",
+    "polishing": "polishing",
+    "growing": "fitting more of the rows",
+    "calibrating": "checking the intervals",
+    "refitting": "taking in the test rows",
+}

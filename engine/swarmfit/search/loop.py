@@ -9,6 +9,7 @@ import numpy as np
 
 from swarmfit.arrays import Floats, Indices
 from swarmfit.errors import InputError
+from swarmfit.notes import Note
 from swarmfit.optimizers.base import Optimizer
 from swarmfit.parallel.workers import Workers
 from swarmfit.search.monitor import Monitor
@@ -38,7 +39,7 @@ class Search:
     diversity: Floats  # the population's mean standard deviation, as a share of each range
     computed: int  # memo hits left out
     ending: Ending
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     @property
     def best_point(self) -> Floats:

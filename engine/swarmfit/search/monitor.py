@@ -1,12 +1,14 @@
 """How long work tells its caller where it stands, and learns that it should stop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+Item = TypeVar("Item")
 
 
 class Progress(NamedTuple):
-    stage: str
+    stage: str  # an id
     fraction: float  # of the whole fit
     # While a search runs: the candidates proposed so far, and the best fitness among them.
     best: tuple[int, float] | None = None
@@ -26,6 +28,16 @@ class Monitor:
         part = replace(self, name=name, start=self._overall(start), end=self._overall(end), draws_curve=draws_curve)
         part.advance(0.0)
         return part
+
+    def part(self, start: float, end: float) -> "Monitor":
+        return self.stage(self.name, start, end)
+
+    def each(self, items: Sequence[Item]) -> Iterator[tuple[Item, "Monitor"]]:
+        """Each item with an equal part of the work. A cancel lets the first be done, so that there is a result."""
+        for place, item in enumerate(items):
+            if place and self.cancelled():
+                return
+            yield item, self.part(place / len(items), (place + 1) / len(items))
 
     def advance(self, fraction: float, best: tuple[int, float] | None = None) -> None:
         self.listener(Progress(self.name, self._overall(fraction), best if self.draws_curve else None))

@@ -54,7 +54,8 @@ class ValidationError:
         self.space, self.fitness, self.unit = space, fitness, unit
         self.validation = CrossValidation(rows, folds)
         sizes = self.validation.sizes if len(folds) <= 10 else [sum(self.validation.sizes)]
-        self.sizes, self.starts = np.array(sizes), np.cumsum([0, *sizes[:-1]])
+        self.starts = np.cumsum([0, *sizes[:-1]])
+        self.sizes = np.add.reduceat(self.validation.weights, self.starts)
         self.spread = float(rows.y.std()) * unit
         self.seconds = validation_seconds(len(rows))
 
@@ -62,7 +63,8 @@ class ValidationError:
         _, loss, root = FITNESSES[self.fitness]
         assert loss is not None
         residuals = self.validation.residuals(self.space.form, self.space.vector(point))
-        by_fold = np.add.reduceat(loss(residuals * self.unit, self.spread), self.starts) / self.sizes
+        losses = self.validation.weights * loss(residuals * self.unit, self.spread)
+        by_fold = np.add.reduceat(losses, self.starts) / self.sizes
         return float(np.mean(np.sqrt(by_fold) if root else by_fold))
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from swarmfit.arrays import Floats
 from swarmfit.errors import InputError
 from swarmfit.models.form import Form
+from swarmfit.models.kernels import kernel_label
 
 Bounds = Mapping[str, tuple[float, float]]
 
@@ -30,9 +31,12 @@ class Dimension(NamedTuple):
         return f"{self.name}:{self.column}" if self.column else self.name
 
     @property
+    def id(self) -> str:
+        return f"{self.kernel}/{self.key}" if self.kernel else self.key
+
+    @property
     def label(self) -> str:
-        name = self.name.replace("_", " ")
-        return name + (f" of {self.column}" if self.column else "") + (f" ({self.kernel})" if self.kernel else "")
+        return label_of(self.id)
 
     def real(self, value: float) -> float:
         return float(10.0**value if self.log else value)
@@ -43,6 +47,14 @@ class Dimension(NamedTuple):
             return 0
         margin = 0.01 * (self.high - self.low)
         return int(value > self.high - margin) - int(value < self.low + margin)
+
+
+def label_of(dimension_id: str) -> str:
+    head, _, column = dimension_id.partition(":")
+    kernel, _, name = head.rpartition("/")
+    return (
+        name.replace("_", " ") + (f" of {column}" if column else "") + (f" ({kernel_label(kernel)})" if kernel else "")
+    )
 
 
 def log_of(real: float, dimension: Dimension) -> float:

@@ -1,17 +1,25 @@
 """Runs, together with the table and the settings that made them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from importlib.metadata import version
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from swarmfit.analysis.metrics import errors
-from swarmfit.study.runs import PARTS, Predicted, Run
+from swarmfit.fitted.model import FittedModel
+from swarmfit.notes import Note, note
+from swarmfit.study.runs import PARTS, FoldRun, ModelRun, Predicted, Run, is_finished
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
-from swarmfit.study.tasks import RunKey, Task
-from swarmfit.tuning.dataset import Dataset, prepare
+from swarmfit.study.tasks import FoldTask, Key, ModelTask, Task
+from swarmfit.tuning.dataset import Dataset
+
+VERSION = version("swarmfit")
+AnyTask = TypeVar("AnyTask")
+AnyRun = TypeVar("AnyRun")
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +27,10 @@ class Results:
     source: Source
     study: Study
     tasks: list[Task]
-    runs: dict[RunKey, Run]  # a cancel leaves some tasks without one
+    runs: dict[Key, Run]  # a cancel leaves some tasks without one
+    # Results from a file bring each target's split, since another version might draw another.
+    made_by: str = VERSION
+    splits: dict[str, Dataset] = field(default_factory=dict)
 
     def answers(self, source: Source, tasks: list[Task]) -> bool:
         """Whether these are the results of that table and those tasks."""
@@ -29,23 +40,46 @@ class Results:
     def _fingerprints(self) -> list[str]:
         return sorted(task.fingerprint(self.source) for task in self.tasks)
 
+    def reusable(self) -> dict[str, Run]:
+        """By fingerprint, the runs that doing their tasks again would only repeat."""
+        pairs = [(task, self.runs.get(task.key)) for task in self.tasks if self.made_by == VERSION]
+        return {task.fingerprint(self.source): run for task, run in pairs if run and is_finished(run)}
+
+    def done(self, kind: type[AnyTask], gives: type[AnyRun]) -> list[tuple[AnyTask, AnyRun]]:
+        pairs = ((task, self.runs.get(task.key)) for task in self.tasks)
+        return [(task, run) for task, run in pairs if isinstance(task, kind) and isinstance(run, gives)]
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.runs) == len(self.tasks) and all(map(is_finished, self.runs.values()))
+
+    @property
+    def has_findings(self) -> bool:
+        """Baselines alone are none."""
+        return bool(self.tuned if isinstance(self.tasks[0], ModelTask) else self.runs)
+
     @cached_property
     def by_target(self) -> dict[str, "Results"]:
         """Each target that has a tuned model, as results of its own. All that follows is about one target."""
         if not self.study.data.other_targets:
             return {self.study.data.target: self}
-        views = {}
-        for name in self.study.data.targets:
-            tasks = [task for task in self.tasks if task.key.target == name]
-            study = self.study.changed(data=self.study.data.for_target(name))
-            views[name] = Results(
-                self.source, study, tasks, {key: run for key, run in self.runs.items() if key.target == name}
+        views = {
+            name: replace(
+                self,
+                study=self.study.changed(data=self.study.data.for_target(name)),
+                tasks=[task for task in self.tasks if task.key[0] == name],
+                runs={key: run for key, run in self.runs.items() if key[0] == name},
             )
+            for name in self.study.data.targets
+        }
         return {name: view for name, view in views.items() if view.tuned}
 
     @cached_property
     def dataset(self) -> Dataset:
-        return prepare(self.source, self.study.data)
+        return self.dataset_of(self.study.data.target)
+
+    def dataset_of(self, target: str) -> Dataset:
+        return self.splits.get(target) or self.source.dataset(self.study.data.for_target(target))
 
     @property
     def clock(self) -> pd.Series | None:
@@ -56,68 +90,63 @@ class Results:
         return frame[data.time_column] if data.time_column else pd.Series(np.arange(len(frame)) + 1, name="Row number")
 
     @property
-    def every_run(self) -> list[tuple[Task, Run]]:
+    def finished(self) -> list[tuple[ModelTask, ModelRun]]:
         """The tuned models, then the baselines."""
-        tasks = sorted(self.tasks, key=lambda task: task.is_baseline)
-        return [(task, self.runs[task.key]) for task in tasks if task.key in self.runs]
+        return sorted(self.done(ModelTask, ModelRun), key=lambda pair: bool(pair[0].baseline))
 
     @property
-    def finished(self) -> list[tuple[Task, Run]]:
-        return [(task, run) for task, run in self.every_run if not task.is_outer_fold]
-
-    @cached_property
-    def cross_validation(self) -> pd.DataFrame | None:
-        """For a small table: each model's scores over all rows, once for each shuffle. None if any fold is missing."""
-        tasks = [task for task in self.tasks if task.is_outer_fold]
-        if not tasks or any(task.key not in self.runs for task in tasks):
-            return None
-        shuffles: dict[tuple[str, int], dict[bytes, Predicted]] = {}
-        for task in tasks:
-            test = self.runs[task.key].parts["test"]  # with few groups, a fold comes round twice
-            shuffles.setdefault((task.label, task.data.split_seed), {})[test.rows.tobytes()] = test
-        return pd.DataFrame(
-            {"model": label} | errors(*np.hstack([[test.actual, test.distribution.mean] for test in folds.values()]))
-            for (label, _), folds in shuffles.items()
-        )
-
-    def repeated_scores(self, label: str) -> pd.DataFrame | None:
-        """One model's part of `cross_validation`, if it has one."""
-        repeated = self.cross_validation
-        if repeated is None or label not in set(repeated["model"]):
-            return None
-        return repeated[repeated["model"] == label].drop(columns="model")
+    def tuned(self) -> list[tuple[ModelTask, ModelRun]]:
+        return [(task, run) for task, run in self.finished if not task.baseline]
 
     @property
-    def tuned(self) -> list[tuple[Task, Run]]:
-        return [(task, run) for task, run in self.finished if not task.is_baseline]
+    def labels(self) -> dict[str, str]:
+        return {task.method: task.label for task in self.tasks if isinstance(task, ModelTask)}
 
-    @property
-    def is_whole(self) -> bool:
-        return len(self.runs) == len(self.tasks) and not any(run.cancelled for run in self.runs.values())
-
-    def best(self, *, tuned_only: bool = False) -> tuple[Task, Run]:
+    def best(self, *, tuned_only: bool = False) -> tuple[ModelTask, ModelRun]:
         """Chosen on validation, never on the test rows."""
         return min(
             self.tuned if tuned_only else self.finished, key=lambda pair: pair[1].parts["validation"].scores["rmse"]
         )
 
+    def model(self, method: str) -> FittedModel:
+        """To use or to save, with what was said of its table."""
+        (model,) = (run.model for task, run in self.finished if task.method == method and run.model)
+        return replace(model, notes=(*self.source.notes_for(self.study.data), *model.notes))
+
+    @cached_property
+    def cross_validation(self) -> pd.DataFrame | None:
+        """For a small table: each model's scores over all rows, once for each shuffle. None if any fold is missing."""
+        folds = self.done(FoldTask, FoldRun)
+        if not folds or len(folds) < sum(isinstance(task, FoldTask) for task in self.tasks):
+            return None
+        shuffles: dict[tuple[str, int], dict[bytes, Predicted]] = {}
+        for task, run in folds:  # with few groups, a fold comes round twice
+            shuffles.setdefault((task.model.method, task.shuffle), {})[run.test.rows.tobytes()] = run.test
+        return pd.DataFrame(
+            {"model": method} | errors(*np.hstack([[test.actual, test.distribution.mean] for test in tests.values()]))
+            for (method, _), tests in shuffles.items()
+        )
+
+    def repeated_scores(self, method: str) -> pd.DataFrame | None:
+        """One model's part of `cross_validation`, if it has one."""
+        repeated = self.cross_validation
+        if repeated is None or method not in set(repeated["model"]):
+            return None
+        return repeated[repeated["model"] == method].drop(columns="model")
+
     def scores(self) -> pd.DataFrame:
         """One row for each model and part."""
         return pd.DataFrame(
-            {"model": task.label, "rows": part, **run.parts[part].scores, "seconds": run.seconds}
+            {"model": task.method, "rows": part, **run.parts[part].scores, "seconds": run.seconds}
             for task, run in self.finished
             for part in PARTS
         )
 
-    def shared_notes(self) -> list[str]:
-        """On the table, and those that every tuned model has."""
-        data, runs = self.study.data, [run for _, run in self.tuned]
-        checks = [check.note(data) for check in self.source.checks_for(data)]
-        common = [note for run in runs[:1] for note in run.notes if all(note in other.notes for other in runs)]
-        return list(dict.fromkeys([*checks, *self.source.notes, *self.dataset.notes, *common]))
-
-    def notes(self) -> list[str]:
+    def notes(self, by_model: list[tuple[str, tuple[Note, ...]]] | None = None) -> list[Note]:
         """A note that only some models have carries their names."""
-        shared = self.shared_notes()
-        own = (f"{task.label}: {note}" for task, run in self.tuned for note in run.notes if note not in shared)
-        return [*shared, *dict.fromkeys(own)]
+        by_model = [(task.label, run.notes) for task, run in self.tuned] if by_model is None else by_model
+        shared = [each for _, notes in by_model[:1] for each in notes if all(each in other for _, other in by_model)]
+        own = [
+            note("of_model", model=name, note=each) for name, notes in by_model for each in notes if each not in shared
+        ]
+        return [*self.source.notes_for(self.study.data), *self.dataset.notes, *shared, *own]

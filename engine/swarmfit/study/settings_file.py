@@ -10,6 +10,8 @@ from pydantic import Field
 from swarmfit.data.examples import EXAMPLES
 from swarmfit.data.reader import ReadOptions
 from swarmfit.errors import InputError
+from swarmfit.formats import version_1
+from swarmfit.formats.container import FORMAT_VERSION
 from swarmfit.settings import Settings
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
@@ -32,7 +34,7 @@ class Origin(Settings):
 
 
 class SettingsFile(Settings):
-    version: int = 1
+    version: int = FORMAT_VERSION
     compare: bool = False  # also run the comparison of optimisers
     table: Origin
     study: Study
@@ -51,9 +53,12 @@ class SettingsFile(Settings):
             content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         except (OSError, ValueError) as error:
             raise InputError(f"{path} cannot be read as TOML: {error}") from None
-        if content.get("version", 1) != 1:
+        if content.get("version", 1) not in range(1, FORMAT_VERSION + 1):
             raise InputError(f"{path} has version {content['version']!r}, from a newer Swarmfit. Upgrade to run it.")
-        for model in content["study"].values() if isinstance(content.get("study"), dict) else ():
+        study = content["study"] if isinstance(content.get("study"), dict) else {}
+        if content.pop("version", 1) == 1:
+            study.update(version_1.study_settings(study))
+        for model in study.values():
             if isinstance(model, dict) and isinstance(model.get("limits"), list):
                 model["limits"] = [None if end == NOTHING else end for end in model["limits"]]
         return cls.checked(content)

@@ -1,25 +1,34 @@
 """The table that a study is about."""
 
 import hashlib
+import threading
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import pandas as pd
+from cachetools import LRUCache
 
-from swarmfit.data.encoding import Kind, kind_of
+from swarmfit.data.cells import Kind, kind_of
 from swarmfit.data.reader import ReadOptions, Table, read_table
 from swarmfit.errors import InputError
+from swarmfit.fitted.roles import DataSettings
+from swarmfit.notes import Note, note
 from swarmfit.study.checks.check import Check
-from swarmfit.study.spec import DataSettings
-from swarmfit.words import count, listing
+from swarmfit.tuning.dataset import Dataset, Holding, prepare
+from swarmfit.words import listing
+
+# For each table that is still in use, its last few datasets.
+_prepared: "WeakKeyDictionary[Source, LRUCache[tuple[DataSettings, Holding], Dataset]]" = WeakKeyDictionary()
+_prepared_lock = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
     name: str
     frame: pd.DataFrame
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     test_rows: int = 0  # how many of the last rows came from a test file
     # By target, as `suggest` makes them.
     checks: dict[str, tuple[Check, ...]] = field(default_factory=dict)
@@ -27,12 +36,13 @@ class Source:
     @classmethod
     def of(cls, name: str, table: Table, test: Table | None = None) -> "Source":
         if test is None:
-            return cls(name, table.frame, tuple(table.notes))
+            return cls(name, table.frame, table.remarks)
         if absent := [column for column in table.frame.columns if column not in test.frame]:
             raise InputError(f"The test file has no column {listing(absent)}.")
         frame = pd.concat([table.frame, test.frame[table.frame.columns]], ignore_index=True)
-        where = f"The test file's {count(len(test.frame), 'row')} are numbered from {len(table.frame) + 1:,}."
-        return cls(name, frame, (*table.notes, where, *(f"Test file: {note}" for note in test.notes)), len(test.frame))
+        where = note("test_file_rows", rows=len(test.frame), first=len(table.frame) + 1)
+        notes = (*table.remarks, where, *(note("of_test_file", note=each) for each in test.remarks))
+        return cls(name, frame, notes, len(test.frame))
 
     @classmethod
     def read(cls, file: Path, options: ReadOptions, test_file: Path | None = None) -> "Source":
@@ -49,6 +59,19 @@ class Source:
     def checks_for(self, data: DataSettings) -> list[Check]:
         """A column that has become a target needs no more said about it."""
         return [check for check in self.checks.get(data.target, ()) if not set(check.columns) & set(data.other_targets)]
+
+    def notes_for(self, data: DataSettings) -> list[Note]:
+        return [*(check.note(data) for check in self.checks_for(data)), *self.notes]
+
+    def dataset(self, data: DataSettings, holding: Holding = "test") -> Dataset:
+        """Every screen asks for this on every click, so the answer is kept."""
+        with _prepared_lock:
+            known = _prepared.setdefault(self, LRUCache(4))
+            dataset = known.get((data, holding))
+        dataset = dataset or prepare(self.frame, data, holding, self.test_rows)
+        with _prepared_lock:
+            known[data, holding] = dataset
+        return dataset
 
     @cached_property
     def digest(self) -> str:

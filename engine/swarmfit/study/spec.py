@@ -4,63 +4,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from swarmfit.data.lags import INPUT_LAGS
 from swarmfit.errors import InputError
+from swarmfit.fitted.roles import DataSettings
 from swarmfit.fitted.settings import MODELS, MOST_POPULATION, Model, ModelSettings
 from swarmfit.optimizers.registry import OPTIMIZERS
-from swarmfit.settings import Settings
+from swarmfit.settings import Seed, Settings
 from swarmfit.words import listing
-
-Seed = Annotated[int, Field(ge=0, le=10**9)]
-OUTER_FOLDS = 5
-
-
-class DataSettings(Settings):
-    target: str
-    other_targets: tuple[str, ...] = ()
-    inputs: tuple[str, ...]
-    categories: tuple[str, ...] = ()  # columns whose numbers are only codes
-    # What will be predicted: rows like these, later rows, or new groups.
-    validation: Literal["random", "time", "groups"] = "random"
-    group_by: tuple[str, ...] = ()
-    time_column: str | None = None  # without one, the table's own order is the time order
-    delay: Annotated[int, Field(ge=1, le=1000)] | None = None  # rows until the target is known
-    history: Annotated[int, Field(ge=0, le=2000)] | None = None  # of the inputs; twice the delay unless given
-    # What is held out: the test rows, one fold of a cross-validation, or nothing.
-    part: Literal["test", "all"] | Annotated[int, Field(ge=0, lt=OUTER_FOLDS)] = "test"
-    test_share: Annotated[float, Field(ge=0.05, le=0.5)] = 0.2
-    split_seed: Seed = 42
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if both := set(self.targets) & set(self.inputs):
-            raise InputError(f"{listing(both)} is a target, so it cannot also be an input.")
-        if len({*self.inputs, *self.targets}) < len(self.inputs) + len(self.targets):
-            raise InputError("A column is named twice.")
-        return self
-
-    @property
-    def targets(self) -> tuple[str, ...]:
-        return (self.target, *self.other_targets)
-
-    def for_target(self, name: str) -> Self:
-        """The same rows and split, with another of the targets in front."""
-        return self.changed(target=name, other_targets=sorted(set(self.targets) - {name}))
-
-    @property
-    def rows_of_history(self) -> int:
-        return 2 * (self.delay or 0) if self.history is None else self.history
-
-    @property
-    def most_inputs(self) -> int:
-        """With their lags, if every input has them."""
-        lags = min(self.rows_of_history, INPUT_LAGS) if self.validation == "time" else 0
-        return len(self.inputs) * (1 + lags)
-
-    @property
-    def gap(self) -> int:
-        """How many of the latest rows still wait for their target when a row is predicted."""
-        return self.delay - 1 if self.delay and self.validation == "time" else 0
 
 
 class Comparison(Settings):
@@ -126,7 +75,10 @@ class Study(Settings):
 
     def settings(self, model: Model) -> ModelSettings:
         settings = self.gpr if model == "gpr" else self.lssvm
-        return settings.changed(optimizer_settings=self.optimizer_settings.get(settings.chosen("optimizer"), {}))
+        own = self.optimizer_settings.get(settings.chosen("optimizer"), {})
+        # What was chosen for a series waits until the rows are in time order again.
+        waiting = {} if self.data.validation == "time" else {"periodic": None, "quadratic": None}
+        return settings.changed(optimizer_settings=own, **waiting)
 
     def with_data(self, **changes: Any) -> Self:
         return self.changed(data=self.data.changed(**changes))

@@ -1,94 +1,162 @@
-"""A task gives one run: one model, on one split, with one seed."""
+"""The kinds of work that a study plans. Each task gives one run."""
 
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
 
-from pydantic import Field
+from pydantic_core import to_json
 
+from swarmfit.fitted.roles import DataSettings
 from swarmfit.fitted.settings import ModelSettings
+from swarmfit.optimizers.registry import OPTIMIZERS
 from swarmfit.search.cost import slowness
-from swarmfit.study.rivals import BASELINES, boosting_seconds
 from swarmfit.study.source import Source
-from swarmfit.study.spec import DataSettings
-from swarmfit.tuning.problem import Recipe
-from swarmfit.tuning.recipes.gpr import RefinedGPR
-from swarmfit.tuning.recipes.registry import fit_seconds, recipe_for
+from swarmfit.tuning.baselines import BASELINES
+from swarmfit.tuning.problem import EXACT_ROWS
+from swarmfit.tuning.recipes.registry import fit_seconds, method_for
 
-# In place of a model's name, for a task whose target is a test function.
-FUNCTION = "function"
 JOINT = "joint"
 ABLATED = {"adaptive_step": "fixed step", "diversity_crossover": "plain crossover", "elite_perturbation": "no nudge"}
-
-
-class RunKey(NamedTuple):
-    target: str
-    model: str  # a tuned model's name, or a baseline's
-    optimizer: str = ""
-    repeat: int = 0
+# A target or a test function; then the method; then whatever tells tasks of that method apart.
+Key = tuple[str | int, ...]
 
 
 @dataclass(frozen=True)
-class Task:
-    key: RunKey
-    # Pages show it as it is, so one read from a file must hold no markup.
-    label: Annotated[str, Field(pattern=r"^[A-Za-z0-9 ,-]{1,60}$")]
+class ModelTask:
+    """A model, scored on the study's split and kept for use."""
+
+    method: str  # a tuned model's id, a baseline's, or JOINT
     data: DataSettings
     settings: ModelSettings
-    seed: int  # draws the folds
-    search_seed: int = 0
-    dimensions: int = 0  # of a test function
-    # One of many alike, of which each worker takes whole runs.
-    spread: bool = False
+    seed: int
 
     @property
-    def is_baseline(self) -> bool:
-        return self.key.model in BASELINES
+    def target(self) -> str:
+        return self.data.target
 
     @property
-    def is_outer_fold(self) -> bool:
-        return isinstance(self.data.part, int)
+    def key(self) -> Key:
+        return self.target, self.method
 
     @property
-    def is_for_use(self) -> bool:
-        """Its model is kept and explained. Those of a comparison or a cross-validation give only their scores."""
-        return not (self.is_outer_fold or self.settings.evaluations)
+    def baseline(self) -> str | None:
+        return self.method if self.method in BASELINES else None
 
-    def recipe(self, rows: int) -> Recipe | None:
-        """None for a baseline that is no kernel model."""
-        if not self.is_baseline:
-            return recipe_for(self.settings, rows)
-        method = BASELINES[self.key.model].method
-        return method if isinstance(method, RefinedGPR) else None
+    @property
+    def label(self) -> str:
+        return (
+            BASELINES[self.method].label
+            if self.baseline
+            else "Joint GPR"
+            if self.method == JOINT
+            else self.settings.label
+        )
 
     def fingerprint(self, source: Source) -> str:
         """Equal for two tasks only when they give the same numbers."""
-        subject = (
-            (self.key.target, self.dimensions) if self.dimensions else (source.digest, self.data.model_dump_json())
+        return _digest(source.digest, self)
+
+    def seconds(self, source: Source, check_intervals: bool = True) -> float:
+        """Roughly, on one core."""
+        rows = int(len(source.frame) * (1 - self.data.test_share))
+        inputs = len(self.data.inputs) * (1 + len(self.data.lags[1]))
+        share = len(self.data.targets) if self.method == JOINT else 1  # of one fit to all the targets' rows
+        rows = min(rows * share, EXACT_ROWS) if share > 1 else rows
+        fitting = fit_seconds(
+            method_for(self.settings, rows, self.baseline), self.settings, rows, inputs, check_intervals
         )
-        method = self.key.model, self.seed, self.search_seed, self.spread, self.settings.model_dump_json()
-        return hashlib.sha256(repr([subject, method]).encode()).hexdigest()
+        return 0.01 + 1e-7 * rows * inputs + fitting / share + (0.0 if self.baseline else _thinking(self.settings))
+
+
+@dataclass(frozen=True)
+class FoldTask:
+    """A model again, tuned afresh for one fold of a repeated cross-validation."""
+
+    model: ModelTask
+    shuffle: int
+    fold: int
+
+    @property
+    def key(self) -> Key:
+        return *self.model.key, self.shuffle, self.fold
+
+    def fingerprint(self, source: Source) -> str:
+        return _digest(source.digest, self)
 
     def seconds(self, source: Source) -> float:
-        """Roughly, on one core."""
-        # Bayesian optimisation fits a model of its own for every few candidates.
-        thinking = self.settings.budget * (3e-3 if self.settings.optimizer == "bayes" else 2e-5)
-        if self.dimensions:
-            return thinking
-        rows, inputs = int(len(source.frame) * (1 - self.data.test_share)), self.data.most_inputs
-        if self.key.model == JOINT:  # its share of one fit to all the targets' rows
-            rows = min(rows * len(self.data.targets), 2000)
-            return fit_seconds(recipe_for(self.settings, rows), self.settings, rows, inputs) / len(self.data.targets)
-        preparing = 0.01 + 1e-7 * rows * inputs
-        if recipe := self.recipe(rows):
-            return preparing + thinking + fit_seconds(recipe, self.settings, rows, inputs, not self.is_outer_fold)
-        return preparing + (boosting_seconds(rows, inputs) if self.key.model == "boosting" else 0.0)
+        return self.model.seconds(source, check_intervals=False)
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """One repeat of one optimiser, in a comparison."""
+
+    entrant: str  # the optimiser's id and, for an ablation, a dash and the setting that is off
+    repeat: int
+    settings: ModelSettings
+    seed: int  # draws the problem
+    search_seed: int
+
+    @property
+    def label(self) -> str:
+        optimizer, _, off = self.entrant.partition("-")
+        return f"IBSA, {ABLATED[off]}" if off else OPTIMIZERS[optimizer].label
+
+
+@dataclass(frozen=True)
+class DataTrial(_Trial):
+    data: DataSettings
+
+    @property
+    def key(self) -> Key:
+        return self.data.target, self.settings.model, self.entrant, self.repeat
+
+    def fingerprint(self, source: Source) -> str:
+        return _digest(source.digest, self.data, self.settings, self.seed, self.search_seed)
+
+    def seconds(self, source: Source) -> float:
+        return ModelTask(self.settings.model, self.data, self.settings, self.seed).seconds(source)
+
+
+@dataclass(frozen=True)
+class FunctionTrial(_Trial):
+    function: str
+    dimensions: int
+
+    @property
+    def key(self) -> Key:
+        return self.function, "", self.entrant, self.repeat
+
+    def fingerprint(self, source: Source) -> str:
+        return _digest(self.function, self.dimensions, self.settings, self.seed, self.search_seed)
+
+    def seconds(self, source: Source) -> float:
+        return _thinking(self.settings)
+
+
+Trial = DataTrial | FunctionTrial
+Task = ModelTask | FoldTask | Trial
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(to_json(parts)).hexdigest()
+
+
+def _thinking(settings: ModelSettings) -> float:
+    """The optimiser's own time. Bayesian optimisation fits a model for every few candidates."""
+    return settings.budget * (3e-3 if settings.optimizer == "bayes" else 2e-5)
+
+
+def is_spread(task: Task) -> bool:
+    """Whether it is one of many alike, of which each worker takes whole runs."""
+    return not isinstance(task, ModelTask) or bool(task.data.other_targets and task.method == task.settings.model)
 
 
 def estimate_seconds(source: Source, tasks: Sequence[Task], cores: int) -> float:
     """Whole runs share out well. Within one run, baselines keep to one core and the rest shares out in part."""
+
+    def speed(task: Task) -> float:
+        return cores if is_spread(task) else 1 if isinstance(task, ModelTask) and task.baseline else cores**0.75
+
     distinct = {task.fingerprint(source): task for task in tasks}.values()
-    return slowness() * sum(
-        task.seconds(source) / (cores if task.spread else 1 if task.is_baseline else cores**0.75) for task in distinct
-    )
+    return slowness() * sum(task.seconds(source) / speed(task) for task in distinct)

@@ -1,181 +1,171 @@
-"""A table split and turned into numbers. Everything here is learned from the training rows alone."""
+"""The one way from a table to numbers. Everything is learned from the training rows alone."""
 
-import threading
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from weakref import WeakKeyDictionary
+from typing import Literal
 
 import numpy as np
 import pandas as pd
-from cachetools import LRUCache
-from numpy.typing import NDArray
 
 from swarmfit.analysis.novelty import Novelty
 from swarmfit.arrays import Floats, Fold, Indices, thinned
+from swarmfit.data.cells import as_numbers, kind_of
 from swarmfit.data.clocks import time_order
-from swarmfit.data.encoding import Encoding, as_numbers
-from swarmfit.data.lags import Lags
+from swarmfit.data.encoding import Column
 from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
-from swarmfit.study.source import Source
-from swarmfit.study.spec import OUTER_FOLDS, DataSettings
-from swarmfit.tuning.large import EXACT_ROWS
-from swarmfit.tuning.training import Training
+from swarmfit.fitted.preparation import Preparation
+from swarmfit.fitted.roles import DataSettings
+from swarmfit.notes import Note, note
+from swarmfit.tuning.problem import EXACT_ROWS
 from swarmfit.words import count, listing
 
-FEWEST_ROWS = 6
-DATASETS_KEPT = 4
-
-
-# For each table that is still in use, its last few datasets.
-_prepared: "WeakKeyDictionary[Source, LRUCache[DataSettings, Dataset]]" = WeakKeyDictionary()
-_prepared_lock = threading.Lock()
+FEWEST_TO_SPLIT = 6
+FEWEST_GROUPS = 4
+OUTER_FOLDS = 5
+# What is held out: the test rows, nothing, or one fold of a cross-validation.
+Holding = Literal["test", "nothing"] | int
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """`inputs`, `x` and `y` cover every row of the table, in its order; `train` and `test` pick from them."""
+    """`cells`, `x` and `y` cover every row of the table, in its order; `train` and `test` pick from them."""
 
-    inputs: pd.DataFrame  # with any lags
-    y: Floats
+    frame: pd.DataFrame
+    data: DataSettings
+    preparation: Preparation
+    order: Indices  # of all the rows, in time
     train: Indices
     test: Indices
-    lags: Lags
-    encoding: Encoding
-    scheme: Scheme  # of the training rows
-    notes: tuple[str, ...]
+    groups: Indices  # of the training rows: those that share one are held out together
+    notes: tuple[Note, ...]
+    _views: dict[Preparation, "Dataset"] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        return self.preparation.cells(self.frame, self.order)
 
     @cached_property
     def x(self) -> Floats:
-        return self.encoding.apply(self.inputs)
+        return self.preparation.encode(self.cells)
+
+    @cached_property
+    def y(self) -> Floats:
+        return as_numbers(self.frame[self.data.target])
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Of the training rows. The median is 1, which is what a new row is taken to have."""
+        weights = _weights(self.frame, self.data)[self.train]
+        return np.asarray(weights / np.quantile(weights, 0.5, method="higher"))
 
     @cached_property
     def novelty(self) -> Novelty:
-        return Novelty(self.x[self.train], self.encoding.owners)
+        return Novelty(self.x[self.train], self.preparation.owners)
 
     @cached_property
-    def cautions(self) -> NDArray[np.object_]:
+    def cautions(self) -> np.ndarray:
         """For each row of the table, why it is outside the training data, if it is a test row and is."""
         cautions = np.full(len(self.y), "", dtype=object)
         cautions[self.test] = self.novelty.reasons(self.x[self.test])
         return cautions
 
-    def measured_near(self, x: Floats, how_many: int) -> Indices:
-        rows, centre, standard, halves = self._measured
-        # |a - b|^2 / 2, less the part that is the same for every row.
-        distances = halves - standard @ ((x - centre) / self.novelty.unit)
-        nearest = np.argpartition(distances, min(how_many, len(rows) - 1))[:how_many]
-        return rows[nearest[np.argsort(distances[nearest], kind="stable")]]
-
     @cached_property
-    def _measured(self) -> tuple[Indices, Floats, Floats, Floats]:
-        rows, centre = np.append(self.train, self.test), (self.novelty.low + self.novelty.high) / 2
-        standard = (self.x[rows] - centre) / self.novelty.unit
-        return rows, centre, standard, np.sum(standard**2, axis=1) / 2
-
-    def training(self, seed: int) -> Training:
-        return self._training(self.x[self.train], np.arange(len(self.train)), seed)
-
-    @cached_property
-    def glimpse(self) -> Training:
-        """As many training rows as tuning would see at once, for showing what it would search."""
+    def glimpse(self) -> "Dataset":
+        """As many training rows as tuning would see at once."""
         places = thinned(len(self.train), EXACT_ROWS)
-        return self._training(self.encoding.apply(self.inputs.iloc[self.train[places]]), places, 0)
+        rows, some = np.arange(len(places)), self.train[places]
+        frame = self.frame.iloc[some].reset_index(drop=True)
+        glimpse = replace(self, frame=frame, order=rows, train=rows, test=rows[:0], groups=self.groups[places])
+        vars(glimpse)["cells"] = self.cells.iloc[some]  # lags are read from the whole table
+        return glimpse
 
-    def _training(self, x: Floats, places: Indices, seed: int) -> Training:
-        rows, names, owners = self.train[places], tuple(self.encoding.labels), tuple(self.encoding.owners)
-        return Training(x, self.y[rows], names, rows + 1, self.scheme.take(places), seed, owners)
-
-
-def require_columns(source: Source, names: Iterable[str]) -> None:
-    if absent := [name for name in names if name not in source.frame]:
-        raise InputError(f"The table has no column {listing(absent)}. It has {listing(source.frame, most=12)}.")
-
-
-def prepare(source: Source, settings: DataSettings) -> Dataset:
-    """Every screen asks for this on every click, so the answer is kept."""
-    with _prepared_lock:
-        known = _prepared.setdefault(source, LRUCache(DATASETS_KEPT))
-        dataset = known.get(settings)
-    dataset = dataset or _prepare(source, settings)
-    with _prepared_lock:
-        known[settings] = dataset
-    return dataset
+    def seen_by(self, preparation: Preparation) -> "Dataset":
+        """Every measured row, as the inputs of a model that was fitted to this table."""
+        if preparation not in self._views:
+            rows = np.append(self.train, self.test)
+            self._views[preparation] = replace(self, preparation=preparation, train=rows, test=rows[:0], groups=rows)
+        return self._views[preparation]
 
 
-def _prepare(source: Source, settings: DataSettings) -> Dataset:
-    frame, target = source.frame, settings.target
-    named = [*settings.targets, *settings.inputs, *settings.categories, *settings.group_by]
-    require_columns(source, [*named, settings.time_column] if settings.time_column else named)
-    y, order, lags = _target(source, target), _order(source, settings), _lags(source, settings)
-    inputs = frame[list(settings.inputs)]
-    inputs = lags.beside(inputs, frame.iloc[order]) if lags.pairs else inputs
-    if inputs.columns.empty:
-        raise InputError("Choose at least one input column.")
+def require_columns(frame: pd.DataFrame, names: Iterable[str | None]) -> None:
+    if absent := [name for name in names if name is not None and name not in frame]:
+        raise InputError(f"The table has no column {listing(absent)}. It has {listing(frame, most=12)}.")
+
+
+def prepare(frame: pd.DataFrame, data: DataSettings, holding: Holding = "test", test_rows: int = 0) -> Dataset:
+    """`test_rows` is how many of the last rows came from a test file."""
+    named = [*data.targets, *data.inputs, *data.categories, *data.group_by, data.time_column, data.weight_by]
+    require_columns(frame, named)
+    y, weights, preparation = _target(frame, data.target), _weights(frame, data), _outline(frame, data)
+    order = time_order(frame, preparation.time_column)
+    # A test file's rows always come last, so that no training row can look back at one.
+    order = order[np.argsort(order >= len(order) - test_rows, kind="stable")]
+    cells, reach = preparation.cells(frame, order), preparation.reach
 
     # Rows with any target are split together, so that every target has the same test rows.
-    measured = np.isfinite(np.fmax.reduce([_target(source, name) for name in settings.targets]))
-    usable = order[lags.reach :][measured[order[lags.reach :]]]
-    known, needed = ~np.isnan(y[usable]), FEWEST_ROWS + 4 * settings.gap
+    measured = np.isfinite(np.fmax.reduce([_target(frame, name) for name in data.targets])) & (weights > 0)
+    usable = order[reach:][measured[order[reach:]]]
+    known, needed = ~np.isnan(y[usable]), 1 if holding == "nothing" else FEWEST_TO_SPLIT + 4 * data.rows_apart
     if known.sum() < needed:
-        rows = count(known.sum(), "row") + (" with enough rows before it" if lags.reach else "")
-        raise InputError(f"{target!r} has a value in {rows}. A study needs at least {needed}.")
-    scheme = _scheme(frame, usable, settings)
-    train, test = _split(scheme, settings, usable >= len(frame) - source.test_rows if source.test_rows else None)
-    encoding = Encoding.fit(inputs.iloc[usable[train]], settings.categories)
+        rows = count(known.sum(), "row") + (" with enough rows before it" if reach else "")
+        raise InputError(f"{data.target!r} has a value in {rows}. It needs at least {max(needed, 3)}.")
+    scheme = _scheme(frame, usable, data)
+    train, test = _split(scheme, data, holding, usable >= len(frame) - test_rows if test_rows else None)
+    preparation = preparation.fitted(cells.iloc[usable[train]])
     train, test = train[known[train]], test[known[test]]
-    if not len(test) and settings.part != "all":
-        raise InputError(f"None of the test rows has a value of {target!r}. Try another split.")
+    if not len(test) and holding != "nothing":
+        raise InputError(f"None of the test rows has a value of {data.target!r}. Try another split.")
 
-    notes = Encoding(encoding.columns[: len(settings.inputs)]).notes(inputs)
-    if unknown := int(np.isnan(y).sum()):
-        notes.append(f"{target!r} has no value in {count(unknown, 'row')}, set aside to be predicted.")
-    if lags.reach:
-        notes.append(
-            f"Earlier rows add {count(len(lags.pairs), 'input')}. The first {count(lags.reach, 'row')} lack that "
-            "history, and are not used."
-        )
-    return Dataset(inputs, y, usable[train], usable[test], lags, encoding, scheme.take(train), tuple(notes))
+    notes = preparation.notes(cells)
+    if unknown := np.isnan(y).sum():
+        notes.append(note("no_target", target=data.target, rows=unknown))
+    if weightless := np.sum(weights == 0):
+        notes.append(note("no_weight", rows=weightless))
+    if reach:
+        notes.append(note("lags", inputs=len(preparation.columns) - len(data.inputs), rows=reach))
+    return Dataset(frame, data, preparation, order, usable[train], usable[test], scheme.groups[train], tuple(notes))
 
 
-def _target(source: Source, name: str) -> Floats:
-    if source.kinds[name] != "number":
+def _outline(frame: pd.DataFrame, data: DataSettings) -> Preparation:
+    """The inputs, then the target's lags, then theirs. Nothing is learned yet."""
+    own = [Column(name, "category" if name in data.categories else kind_of(frame[name])) for name in data.inputs]
+    (of_target, of_inputs), clock = data.lags, data.time_column if data.validation == "time" else None
+    lagged = [Column(data.target, "number", back) for back in of_target]
+    numbers = [column for column in own if column.kind in ("number", "duration") and column.source != clock]
+    lagged += [Column(column.source, "number", back) for column in numbers for back in of_inputs]
+    if not own and not lagged:
+        raise InputError("Choose at least one input column.")
+    return Preparation((*own, *lagged), clock)
+
+
+def _target(frame: pd.DataFrame, name: str) -> Floats:
+    if kind_of(frame[name]) != "number":
         raise InputError(f"The target must be a column of numbers, and {name!r} is not.")
-    y = as_numbers(source.frame[name])
+    y = as_numbers(frame[name])
     if np.isinf(y).any():
         raise InputError(f"{name!r} is infinite in row {np.isinf(y).argmax() + 1}.")
     return y
 
 
-def _order(source: Source, settings: DataSettings) -> Indices:
-    """A test file's rows always come last, so that no training row can look back at one."""
-    order = time_order(source.frame, settings.time_column if settings.validation == "time" else None)
-    return order[np.argsort(order >= len(order) - source.test_rows, kind="stable")]
+def _weights(frame: pd.DataFrame, data: DataSettings) -> Floats:
+    weights = as_numbers(frame[data.weight_by]) if data.weight_by else np.ones(len(frame))
+    if not (is_sound := np.isfinite(weights) & (weights >= 0)).all():
+        raise InputError(f"A weight must be a number of 0 or more, and that of row {is_sound.argmin() + 1} is not.")
+    if not weights.any():
+        raise InputError("Every weight is zero.")
+    return weights
 
 
-def _lags(source: Source, settings: DataSettings) -> Lags:
-    if settings.validation != "time":
-        return Lags()
-    skipped = (*settings.categories, settings.time_column)
-    numbers = [name for name in settings.inputs if name not in skipped and source.kinds[name] == "number"]
-    return Lags.of(numbers, settings.rows_of_history, settings.target, settings.delay)
-
-
-def _scheme(frame: pd.DataFrame, rows: Indices, settings: DataSettings) -> Scheme:
-    if settings.validation == "time":
-        return Scheme(np.arange(len(rows)), ordered=True, gap=settings.gap)
-    if settings.validation == "groups" and not settings.group_by:
+def _scheme(frame: pd.DataFrame, rows: Indices, data: DataSettings) -> Scheme:
+    if data.validation == "time":
+        return Scheme(np.arange(len(rows)), ordered=True, gap=data.rows_apart)
+    if data.validation == "random":
+        return Scheme.of_settings(_alike(frame[list(data.inputs)], rows))
+    if not data.group_by:
         raise InputError("Choose the columns that make a group.")
-    names = list(settings.group_by if settings.validation == "groups" else settings.inputs)
-    groups = _alike(frame[names], rows)
-    if settings.validation == "random":
-        return Scheme.of_settings(groups)
-    if groups.max() < 3:
-        raise InputError(
-            f"{listing(names)} makes only {count(groups.max() + 1, 'group')}. Testing on new groups takes at least 4."
-        )
-    return Scheme(groups)
+    return Scheme(_alike(frame[list(data.group_by)], rows))
 
 
 def _alike(columns: pd.DataFrame, rows: Indices) -> Indices:
@@ -183,18 +173,22 @@ def _alike(columns: pd.DataFrame, rows: Indices) -> Indices:
     # A few columns mostly tell every row apart already, and grouping by a hundred is slow.
     if not columns.iloc[rows, :4].duplicated().any():
         return np.arange(len(rows))
-    return np.asarray(columns.iloc[rows].groupby(list(columns), sort=False, dropna=False).ngroup(), dtype=np.intp)
+    groups = columns.iloc[rows].groupby(list(columns), sort=False, dropna=False).ngroup()
+    return np.asarray(groups, dtype=np.intp)
 
 
-def _split(scheme: Scheme, settings: DataSettings, from_test_file: np.ndarray | None) -> Fold:
+def _split(scheme: Scheme, data: DataSettings, holding: Holding, from_test_file: np.ndarray | None) -> Fold:
     rows = np.arange(len(scheme.groups))
-    if settings.part == "all":
+    if holding == "nothing":
         return rows, rows[:0]
-    if settings.part != "test":
-        folds = scheme.folds(OUTER_FOLDS, settings.split_seed)
-        return folds[settings.part % len(folds)]
+    if data.validation == "groups" and (groups := scheme.groups.max() + 1) < FEWEST_GROUPS:
+        made = f"{listing(data.group_by)} makes only {count(groups, 'group')}"
+        raise InputError(f"{made}. Testing on new groups takes at least {FEWEST_GROUPS}.")
+    if holding != "test":
+        folds = scheme.folds(OUTER_FOLDS, data.split_seed)
+        return folds[holding % len(folds)]
     if from_test_file is None:
-        return scheme.split(settings.test_share, settings.split_seed)
+        return scheme.split(data.test_share, data.split_seed)
     if not from_test_file.any():
-        raise InputError(f"The test file has no value of {settings.target!r} to test against.")
+        raise InputError(f"The test file has no value of {data.target!r} to test against.")
     return rows[~from_test_file], rows[from_test_file]

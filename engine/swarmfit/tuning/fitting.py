@@ -1,142 +1,123 @@
-"""Numbers in, a tuned and calibrated model out: the steps that every model and preset shares."""
+"""The four steps that every model shares: screen, select, tune and calibrate."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from swarmfit.analysis.metrics import errors
-from swarmfit.arrays import Flags, Floats, Indices
-from swarmfit.estimators.forecasting import for_later_rows
-from swarmfit.fitted.calibration import Calibration
-from swarmfit.fitted.distribution import Distribution
-from swarmfit.fitted.predictor import Predictor
+from swarmfit.errors import InputError
 from swarmfit.fitted.settings import RACE, ModelSettings
 from swarmfit.models.kernels import KERNELS
+from swarmfit.parallel.spreading import spread
 from swarmfit.parallel.workers import Workers
 from swarmfit.search.monitor import Monitor
+from swarmfit.search.space import Dimension
 from swarmfit.tuning import large
-from swarmfit.tuning.calibrating import HeldOut, hold_out
-from swarmfit.tuning.problem import Problem, Recipe, Tuned
-from swarmfit.tuning.recipes.registry import fit_seconds, recipe_for
-from swarmfit.tuning.screening import copies, gross_outliers
-from swarmfit.tuning.selection.subsets import Selection, narrowed, select_inputs
-from swarmfit.tuning.training import FEWEST_ROWS, Training, pose
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    predictor: Predictor
-    tuned: Tuned
-    tuned_on: Problem
-    # Training rows predicted by models tuned and fitted without them, and those predictions.
-    held_rows: Indices
-    held_out: Distribution
-    evaluations: int
-    cancelled: bool
-    copies: Indices
-    outliers: Indices = field(default_factory=lambda: np.array([], dtype=np.intp))
-    widening: float = 1.0  # of the intervals, to hold far ahead in time
-    selection: Selection | None = None
-    race: dict[str, float] = field(default_factory=dict)  # each kernel's validation RMSE, the best first
+from swarmfit.tuning.baselines import Learner
+from swarmfit.tuning.calibrating import calibrate
+from swarmfit.tuning.dataset import Dataset
+from swarmfit.tuning.outcome import Fit, Steps
+from swarmfit.tuning.posing import Request, check_joint, pose
+from swarmfit.tuning.problem import Problem, Recipe, Screened, Tuned
+from swarmfit.tuning.recipes.registry import RECIPES, fit_seconds, method_for
+from swarmfit.tuning.screening import screen
+from swarmfit.tuning.selection.subsets import narrowed, select
 
 
 def fit(
-    training: Training,
-    settings: ModelSettings,
+    requests: Sequence[Request],
     workers: Workers,
     monitor: Monitor,
     *,
+    seed: int = 0,
     search_seed: int | None = None,
-    recipe: Recipe | None = None,
+    baseline: str | None = None,
     check_intervals: bool = True,
-) -> Fit:
-    """Without `check_intervals`, folds are not tuned again. That is quicker, where only the predictions are wanted."""
-    if settings.kernel == RACE:
-        fit_one = partial(fit, workers=workers, search_seed=search_seed, check_intervals=check_intervals)
-        return _race(training, settings, fit_one, monitor)
-    recipe = recipe or recipe_for(settings, len(training.y))
-    solver = large.choose_solver(settings, len(training.y))
-    problem, scaling, target = pose(training, settings, training.seed if search_seed is None else search_seed)
+) -> list[Fit]:
+    """One fit for each request. Several make one joint model, which shares all but the calibration and the limits.
 
-    monitor = monitor.stage("Looking over the rows", 0, 1)
-    repeated, outliers = _screen(problem)
-    kept = ~repeated & ~outliers
-    folds = [(rows[kept[rows]], held) for rows, held in training.calibration_folds() if kept[rows].any()]
-    # A long table has one calibration fold. Tuning keeps to that fold's training rows, and so is not repeated.
-    is_tuned_apart = len(training.y) > large.EXACT_ROWS and solver != "exact"
-    among = folds[0][0] if is_tuned_apart else np.flatnonzero(kept)
+    Without `check_intervals`, folds are not tuned again. That is quicker, where only the predictions are wanted.
+    """
+    if requests[0].settings.kernel == RACE:
+        each = partial(fit, workers=workers, seed=seed, search_seed=search_seed, check_intervals=check_intervals)
+        return _race(requests, each, monitor)
+    if len(requests) > 1:
+        check_joint(requests)
+    stacked = sorted(requests, key=lambda request: request.dataset.data.target)  # so that their order changes nothing
+    problem = pose(stacked, seed, seed if search_seed is None else search_seed)
+    settings, method = problem.settings, method_for(problem.settings, len(problem.rows), baseline)
+    if (settings.periodic or settings.quadratic) and problem.time is None:
+        raise InputError("A periodic or a quadratic term needs rows in time order, with time among the inputs.")
+    selecting, tuning = _shares(method, problem)
 
-    columns, selection = np.arange(len(training.names)), None
-    if settings.select_inputs:
-        watch = monitor.stage("Choosing inputs", 0, 0.4)
-        selection = select_inputs(problem.take(among), training.owners or training.names, workers, watch)
-        columns, problem = selection.columns, narrowed(problem, selection.columns)
-        monitor = monitor.stage("Tuning", 0.4, 1)
+    monitor.stage("screening", 0, 0)
+    screened = screen(problem, "exact" if isinstance(method, Learner) else large.choose_solver(problem))
+    problem, selection = select(problem, screened, workers, monitor.stage("selecting", 0, selecting))
+    tuned, screened = _tune(method, problem, screened, workers, monitor.stage("tuning", selecting, tuning))
+    retunes = check_intervals and not screened.is_tuned_apart
+    calibrated = calibrate(method, retunes, tuned, problem, screened, workers, monitor.stage("calibrating", tuning, 1))
 
-    tuning = problem.take(among) if solver == "exact" else large.sample(problem, among)
-    share = recipe.seconds(settings, *tuning.rows.x.shape)[0] / fit_seconds(recipe, settings, *problem.rows.x.shape)
-    share = min(share, 0.98)
-    tuned = recipe.tune(tuning, workers, monitor.stage("Tuning", 0, share))
-    if solver != "exact":
-        tuned = large.finish(recipe, tuned, problem, among, solver, monitor.stage("Fitting all the rows", share, 1))
-    if is_tuned_apart and monitor.cancelled():
-        tuned, few = large.cut_short(tuned, problem, among)
-        folds, kept = [(few, folds[0][1])], np.isin(np.arange(len(kept)), few)
-
-    lead = tuned.members[0]
-    target = replace(target, transform=lead.form.transform, power=float(lead.vector[-1]))
-    retuning = recipe if check_intervals and not is_tuned_apart else None
-    predict = partial(hold_out, retuning, tuned, problem, workers=workers)
-    held = predict(folds, monitor=monitor.stage("Checking the intervals", share, 1))
-    latent = target.latent(training.y)
-    calibration = _calibrated(held, latent, ~repeated & ~outliers, problem.scheme.ordered)
-    widening = 1.0
-    if problem.scheme.ordered and not monitor.cancelled():
-        quietly = partial(predict, monitor=monitor.silent())
-        calibration, widening = for_later_rows(calibration, quietly, problem, latent, kept)
-
-    rows = problem.rows.take(np.flatnonzero(kept))
-    return Fit(
-        Predictor(scaling, columns, target, rows, tuned.members, calibration, tuned.local),
-        tuned,
-        tuning,
-        held_rows=held.rows,
-        held_out=calibration.apply(held.centre, held.spread, target),
-        evaluations=tuned.evaluations + held.evaluations + (selection.evaluations if selection else 0),
-        cancelled=monitor.cancelled(),
-        copies=np.flatnonzero(repeated),
-        outliers=np.flatnonzero(outliers),
-        widening=widening,
-        selection=selection,
-    )
+    steps = Steps(baseline, problem, screened, selection, tuned, cancelled=monitor.cancelled())
+    return [Fit(*request, steps, calibrated[request.dataset.data.target]) for request in requests]
 
 
-def _calibrated(held: HeldOut, latent: Floats, sound: Flags, in_time_order: bool) -> Calibration:
-    """Copies and outliers have no say, unless no other row was held out."""
-    counted = sound[held.rows] | ~sound[held.rows].any()
-    return Calibration.fit(latent[held.rows][counted], held.centre[counted], held.spread[counted], even=in_time_order)
+def fit_targets(requests: Sequence[Request], n_jobs: int | None, seed: int, baseline: str | None) -> list[Fit]:
+    """As one joint model if that is asked for, and otherwise each by itself."""
+    fit_some = partial(fit, monitor=Monitor(), seed=seed, baseline=baseline)
+    with Workers(n_jobs) as workers:
+        if len(requests) == 1 or requests[0].settings.joint:
+            return fit_some(requests, workers)
+        fits = dict(spread([partial(fit_some, [request], Workers()) for request in requests], workers.count, None))
+    return [fits[place][0] for place in sorted(fits)]
 
 
-def _race(training: Training, settings: ModelSettings, fit_one: Callable[..., Fit], monitor: Monitor) -> Fit:
+def searched_dimensions(dataset: Dataset, settings: ModelSettings) -> tuple[Dimension, ...]:
+    """What the optimiser would search. Nothing is fitted, and a long table is only glimpsed."""
+    problem, _ = narrowed(pose([Request(dataset.glimpse, settings)]), ())
+    return RECIPES[settings.model, settings.preset].space(problem).dimensions
+
+
+def _shares(method: Recipe | Learner, problem: Problem) -> tuple[float, float]:
+    """How much of the whole fit is done after selecting, and after tuning."""
+    if isinstance(method, Learner):
+        return 0.0, 0.0
+    settings, (rows, inputs) = problem.settings.changed(select_inputs=False), problem.rows.x.shape
+    selecting = 0.4 if problem.settings.select_inputs else 0.0
+    tuning = method.seconds(settings, large.rows_tuned(settings, rows), inputs)[0]
+    return selecting, selecting + (1 - selecting) * min(tuning / fit_seconds(method, settings, rows, inputs), 0.98)
+
+
+def _tune(
+    method: Recipe | Learner, problem: Problem, screened: Screened, workers: Workers, monitor: Monitor
+) -> tuple[Tuned, Screened]:
+    if isinstance(method, Learner):
+        return Tuned(()), screened
+    if screened.solver != "exact":
+        return large.tune(method, problem, screened, workers, monitor)
+    rows = problem.take(screened.for_tuning)
+    return replace(method.tune(rows, workers, monitor), on=rows), screened
+
+
+def _race(requests: Sequence[Request], fit_one: Callable[..., list[Fit]], monitor: Monitor) -> list[Fit]:
     """A whole fit for each kernel. They are ranked on the same held-out rows."""
-    fits: dict[str, Fit] = {}
-    for place, name in enumerate(KERNELS):
-        if not (fits and monitor.cancelled()):
-            part = monitor.stage("Racing", place / len(KERNELS), (place + 1) / len(KERNELS))
-            fits[name] = fit_one(training, settings.changed(kernel=name), monitor=part)
-    scores = {name: errors(training.y[each.held_rows], each.held_out.mean)["rmse"] for name, each in fits.items()}
-    ranked = dict(sorted(scores.items(), key=lambda pair: pair[1]))
-    spent = sum(each.evaluations for each in fits.values())
-    return replace(fits[next(iter(ranked))], race=ranked, evaluations=spent, cancelled=monitor.cancelled())
-
-
-def _screen(problem: Problem) -> tuple[Flags, Flags]:
-    repeated = copies(problem.rows.x, problem.rows.y)
-    outliers = np.zeros(len(problem.rows), dtype=bool)
-    if np.sum(~repeated) < FEWEST_ROWS:
-        repeated[:] = False
-    if problem.settings.chosen("outliers") is not False:
-        outliers[~repeated] = gross_outliers(problem.take(np.flatnonzero(~repeated)))
-    return repeated, outliers
+    entrants = {
+        name: fit_one([each._replace(settings=each.settings.changed(kernel=name)) for each in requests], monitor=part)
+        for name, part in monitor.each(list(KERNELS))
+    }
+    scores = {
+        name: [errors(each.dataset.y[each.held_rows], each.calibrated.held_out.mean)["rmse"] for each in fits]
+        for name, fits in entrants.items()
+    }
+    ranked = sorted(scores, key=lambda name: np.prod(scores[name]))
+    return [
+        replace(
+            best,
+            settings=request.settings,
+            steps=replace(best.steps, cancelled=monitor.cancelled()),
+            race={name: scores[name][place] for name in ranked},
+            spent_before=sum(entrants[name][place].evaluations for name in ranked[1:]),
+        )
+        for place, (request, best) in enumerate(zip(requests, entrants[ranked[0]], strict=True))
+    ]

@@ -8,12 +8,11 @@ import numpy as np
 from swarmfit.arrays import Indices
 from swarmfit.errors import InputError
 from swarmfit.fitted.settings import ModelSettings, Solver
-from swarmfit.models.neighbours import NEIGHBOURS
 from swarmfit.parallel.memory import memory_at_hand
+from swarmfit.parallel.workers import Workers
 from swarmfit.search.monitor import Monitor
-from swarmfit.tuning.problem import Problem, Recipe, Tuned
+from swarmfit.tuning.problem import EXACT_ROWS, Problem, Recipe, Screened, Tuned
 
-EXACT_ROWS = 2000
 MOST_EXACT_ROWS = 12_000
 # Tuning exactly holds about this many matrices, over all workers. A final fit holds one.
 MATRICES_TO_TUNE = 8
@@ -22,23 +21,36 @@ CLUSTERS = 3
 CANCELLED_ROWS = 500
 
 
-def choose_solver(settings: ModelSettings, rows: int, memory: float | None = None) -> Solver:
-    if settings.solver == "neighbours":
+def choose_solver(problem: Problem) -> Solver:
+    return "exact" if problem.tasks else solver_for(problem.settings.solver, len(problem.rows))
+
+
+def solver_after(earlier: Solver, rows: int) -> Solver:
+    """Once the test rows are in, which may be too many for one solve."""
+    return "neighbours" if solver_for(None, rows) == "neighbours" else earlier
+
+
+def solver_for(asked: Solver | None, rows: int, memory: float | None = None) -> Solver:
+    if asked == "neighbours":
         return "neighbours"
     if rows <= EXACT_ROWS:
-        return settings.solver or "exact"
+        return asked or "exact"
     cells = max(memory_at_hand() if memory is None else memory, 0) / 8
-    usable = cells / MATRICES_TO_TUNE if settings.solver == "exact" else max(MEMORY_SHARE * cells, EXACT_ROWS**2)
+    usable = cells / MATRICES_TO_TUNE if asked == "exact" else max(MEMORY_SHARE * cells, EXACT_ROWS**2)
     most = min(math.isqrt(int(usable)), MOST_EXACT_ROWS)
     if rows <= most:
-        return settings.solver or "subsets"
-    if settings.solver is None:
+        return asked or "subsets"
+    if asked is None:
         return "neighbours"
-    raise InputError(f"The {settings.solver!r} solver can take {most:,} rows here, not {rows:,}. Leave it automatic.")
+    raise InputError(f"The {asked!r} solver can take {most:,} rows here, not {rows:,}. Leave it automatic.")
 
 
 def sample_size(settings: ModelSettings) -> int:
     return EXACT_ROWS if (settings.model, settings.preset) == ("gpr", "accurate") else 1200
+
+
+def rows_tuned(settings: ModelSettings, rows: int) -> int:
+    return rows if rows <= EXACT_ROWS or settings.solver == "exact" else sample_size(settings)
 
 
 def sample(problem: Problem, among: Indices, growth: int = 1) -> Problem:
@@ -52,25 +64,21 @@ def sample(problem: Problem, among: Indices, growth: int = 1) -> Problem:
     return problem.take(among[np.unique(np.concatenate(chosen))])
 
 
-def finish(recipe: Recipe, tuned: Tuned, problem: Problem, among: Indices, solver: Solver, monitor: Monitor) -> Tuned:
+def tune(
+    recipe: Recipe, problem: Problem, screened: Screened, workers: Workers, monitor: Monitor
+) -> tuple[Tuned, Screened]:
     """Keep one member, since each would need a long solve; and with memory to spare, refine it on twice the rows."""
-    tuned = replace(tuned, members=(replace(tuned.members[0], weight=1.0),))
-    rows = min(len(among), sample_size(problem.settings))
-    if solver == "subsets" and problem.settings.preset == "accurate" and not monitor.cancelled():
+    among, some = screened.for_tuning, sample(problem, screened.for_tuning)
+    tuned = recipe.tune(some, workers, monitor)
+    rows, members = min(len(among), sample_size(problem.settings)), (replace(tuned.members[0], weight=1.0),)
+    tuned = replace(tuned, members=members, on=some, most_rows=rows, local=screened.solver == "neighbours")
+    if screened.solver == "subsets" and problem.settings.preset == "accurate" and not monitor.cancelled():
+        monitor.stage("growing", 1, 1)
         grown = recipe.retune(tuned, larger := sample(problem, among, growth=2))
-        tuned = replace(tuned, members=grown.members, evaluations=tuned.evaluations + grown.evaluations)
-        rows = len(larger.rows)
-    final = {"subsets": "exact, on all of them", "neighbours": f"on the {NEIGHBOURS} rows nearest to each prediction"}
-    note = (
-        f"Of {len(problem.rows):,} training rows, up to {rows:,} tuned the model. The final fit is {final[solver]} "
-        "(solver "
-        f"{solver!r})."
-    )
-    return replace(tuned, notes=[*tuned.notes, note], local=solver == "neighbours")
-
-
-def cut_short(tuned: Tuned, problem: Problem, among: Indices) -> tuple[Tuned, Indices]:
-    """After a cancel there is no time for a long solve, so a few rows stand in for them all."""
+        spent = tuned.evaluations + grown.evaluations
+        tuned = replace(tuned, members=grown.members, evaluations=spent, most_rows=len(larger.rows))
+    if not (screened.is_tuned_apart and monitor.cancelled()):
+        return tuned, screened
+    # After a cancel there is no time for a long solve, so a few rows stand in for them all.
     few = np.sort(np.random.default_rng(problem.seed).permutation(among)[:CANCELLED_ROWS])
-    note = f"To stop quickly, it was fitted on only {len(few):,} of the {len(problem.rows):,} training rows."
-    return replace(tuned, notes=[*tuned.notes[:-1], note], local=False), few
+    return replace(tuned, local=False), screened._replace(folds=[(few, screened.folds[0][1])], stand_ins=few)

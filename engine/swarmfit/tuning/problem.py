@@ -1,34 +1,71 @@
 """What a recipe is given, and what it gives back."""
 
-from dataclasses import dataclass, field, replace
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
 from swarmfit.analysis.series import find_period
-from swarmfit.arrays import Floats, Fold, Indices
+from swarmfit.arrays import Flags, Fold, Indices
+from swarmfit.data.scaling import Scaling
 from swarmfit.data.splits import Scheme
-from swarmfit.fitted.settings import ModelSettings
-from swarmfit.models.form import Form, Rows
+from swarmfit.fitted.blend import Member
+from swarmfit.fitted.distribution import TargetMap
+from swarmfit.fitted.settings import ModelSettings, Solver
+from swarmfit.models.form import Rows
+from swarmfit.notes import Note
 from swarmfit.parallel.workers import Workers
 from swarmfit.search.loop import Search
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.space import Dimension, Space
 
+FEWEST_ROWS = 3
+EXACT_ROWS = 2000
+CALIBRATION_FOLDS = 5
+CALIBRATION_ROWS = 1500  # held out, in one fold, from a longer table
+WIDE = 16
+
 
 @dataclass(frozen=True, eq=False)
 class Problem:
+    """It holds no table, so that the workers that are sent one need not load pandas."""
+
     rows: Rows
     scheme: Scheme
     settings: ModelSettings
     names: tuple[str, ...]
-    unit: float  # one step of the scaled target, in the user's units
-    zero: float  # where the user's zero lies on the scaled target
+    owners: tuple[str, ...]  # the user's column behind each input
+    scaling: Scaling
+    targets: dict[str, TargetMap]
     seed: int  # draws the folds and subsets
     search_seed: int  # draws the first population and the optimiser's moves
-    tasks: int = 0  # how many targets are stacked in the rows
     kernel_inputs: tuple[int, ...] | None = None  # the columns that the kernels need, if not all
+
+    @property
+    def tasks(self) -> int:
+        """How many targets are stacked in the rows, if several are."""
+        return len(self.targets) if len(self.targets) > 1 else 0
+
+    @property
+    def target(self) -> TargetMap:
+        """Stacked targets have no units in common."""
+        return TargetMap(0.0, 1.0) if self.tasks else next(iter(self.targets.values()))
+
+    @property
+    def rows_of_targets(self) -> dict[str, Indices]:
+        task = self.rows.x[:, -1] if self.tasks else np.zeros(len(self.rows))
+        return {name: np.flatnonzero(task == number) for number, name in enumerate(self.targets)}
+
+    def of_target(self, name: str) -> "Problem":
+        own = self.take(self.rows_of_targets[name])
+        rows = replace(own.rows, x=own.rows.x[:, : len(self.names)])
+        return replace(own, rows=rows, targets={name: self.targets[name]})
+
+    @property
+    def is_series(self) -> bool:
+        return self.scheme.ordered
 
     @cached_property
     def time(self) -> int | None:
@@ -46,8 +83,8 @@ class Problem:
     def take(self, rows: Indices) -> "Problem":
         return replace(self, rows=self.rows.take(rows), scheme=self.scheme.take(rows))
 
-    def cold(self) -> "Problem":
-        return replace(self, settings=self.settings.changed(start={}))
+    def with_settings(self, **changes: object) -> "Problem":
+        return replace(self, settings=self.settings.changed(**changes))
 
     def subset(self, size: int) -> "Problem":
         """At most this many rows, at random. A smaller subset lies within a larger one."""
@@ -59,13 +96,28 @@ class Problem:
         return self.scheme.folds(None if self.settings.folds == "loo" else self.settings.folds, self.seed)
 
 
-@dataclass(frozen=True, eq=False)
-class Member:
-    """One tuned model, and its share of the blend."""
+class Screened(NamedTuple):
+    """Which rows count, which of them tune the model, and which are held out to size its intervals."""
 
-    form: Form
-    vector: Floats
-    weight: float = 1.0
+    copies: Flags
+    outliers: Flags
+    solver: Solver
+    folds: list[Fold]
+    # A long table has one fold. Tuning keeps to that fold's training rows, and so is not repeated.
+    is_tuned_apart: bool
+    stand_ins: Indices | None = None  # after a cancel, the few rows that a long table is fitted on
+
+    @property
+    def sound(self) -> Flags:
+        return ~self.copies & ~self.outliers
+
+    @property
+    def kept(self) -> Flags:
+        return self.sound if self.stand_ins is None else np.isin(np.arange(len(self.copies)), self.stand_ins)
+
+    @property
+    def for_tuning(self) -> Indices:
+        return self.folds[0][0] if self.is_tuned_apart else np.flatnonzero(self.sound)
 
 
 class Found(NamedTuple):
@@ -78,7 +130,7 @@ class Found(NamedTuple):
 class Stage(NamedTuple):
     """The model after one stage of tuning, for showing what each stage gained."""
 
-    name: str
+    name: str  # an id
     member: Member
 
 
@@ -91,21 +143,45 @@ class Tuned:
     search: Search | None = None
     searched: tuple[Dimension, ...] = ()
     stages: tuple[Stage, ...] = ()
-    notes: list[str] = field(default_factory=list)
+    notes: tuple[Note, ...] = ()
     local: bool = False  # predictions come from the nearest rows only
+    on: Problem | None = None  # the rows that the stages were tuned on
+    most_rows: int = 0  # of a long table, how many had a say
+
+    def mapped(self, target: TargetMap) -> TargetMap:
+        """With the leading member's transform."""
+        if not self.members or not (lead := self.members[0]).form.transform:
+            return target
+        return replace(target, transform=lead.form.transform, power=float(lead.vector[-1]))
 
 
-class Recipe(Protocol):
+class Recipe(ABC):
+    @abstractmethod
     def space(self, problem: Problem) -> Space:
         """What the optimiser searches."""
-        ...
 
+    @abstractmethod
     def tune(self, problem: Problem, workers: Workers, monitor: Monitor) -> Tuned: ...
+
+    @abstractmethod
+    def seconds(self, settings: ModelSettings, rows: int, inputs: int) -> tuple[float, float]:
+        """Rough time on one core, to tune and to retune once."""
+
+    def settle(self, tuned: Tuned, problem: Problem, workers: Workers) -> Tuned:
+        """A few steps from the optimum, on somewhat other rows. By default, none."""
+        return Tuned(tuned.members)
+
+    def take_in(self, tuned: Tuned, problem: Problem, workers: Workers) -> Tuned:
+        """Go on from the optimum, now that there are more rows."""
+        return self.settle(tuned, problem, workers)
 
     def retune(self, tuned: Tuned, problem: Problem) -> Tuned:
         """Tune again on a calibration fold's training rows, far enough to forget the rows held out."""
-        ...
+        if is_easily_memorised(*problem.rows.x.shape):
+            return self.tune(problem.with_settings(start={}), Workers(), Monitor())
+        return self.settle(tuned, problem, Workers())
 
-    def seconds(self, settings: ModelSettings, rows: int, inputs: int) -> tuple[float, float]:
-        """Rough time on one core, to tune and to retune once."""
-        ...
+
+def is_easily_memorised(rows: int, inputs: int) -> bool:
+    """If so, a calibration fold is tuned afresh: the optimum of all the rows would remember those held out."""
+    return rows < (300 if inputs >= WIDE else 60)

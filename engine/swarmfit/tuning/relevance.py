@@ -4,16 +4,16 @@ import numpy as np
 
 from swarmfit.models.kernels import KERNELS
 from swarmfit.models.solver import condition
-from swarmfit.tuning.fitting import Fit
+from swarmfit.tuning.problem import Problem, Tuned
 
 
-def relevance_of_inputs(fit: Fit) -> dict[str, float]:
+def relevance_of_inputs(tuned: Tuned, problem: Problem) -> dict[str, float]:
     """How far the length scales and the trend let the target move when one input takes another row's value."""
-    if not any(member.form.per_input for member in fit.tuned.members):
+    if not any(member.form.per_input for member in tuned.members):
         return {}
-    rows, names = fit.tuned_on.rows, fit.tuned_on.names
+    rows, names = problem.rows, problem.names
     x, variance = rows.x[:, : len(names)], np.zeros(len(names))
-    for member in fit.tuned.members:
+    for member in tuned.members:
         form, vector = member.form, member.vector
         solution, bent = condition(form, vector, rows).solution, form.bent(vector, rows.x)
         gaps = bent - np.random.default_rng(0).permutation(bent)
@@ -33,14 +33,15 @@ def relevance_of_inputs(fit: Fit) -> dict[str, float]:
     return dict(zip(names, (sizes / (sizes.max() or 1.0)).tolist(), strict=True))
 
 
-def target_correlations(fit: Fit) -> tuple[float, ...]:
+def target_correlations(tuned: Tuned, problem: Problem, target: str) -> dict[str, float]:
     """Between the targets' signals, noise left out."""
-    if fit.predictor.task is None:
-        return ()
-    covariance = np.zeros((fit.tuned_on.tasks,) * 2)
-    for member in fit.tuned.members:
+    if not problem.tasks:
+        return {}
+    covariance = np.zeros((problem.tasks,) * 2)
+    for member in tuned.members:
         for term in range(len(member.form.kernels)):
             factor = member.form.mixing(member.vector, term)
             covariance += member.weight * member.form.value(member.vector, "signal", term) * factor @ factor.T
     sizes = np.sqrt(covariance.diagonal())
-    return tuple((covariance / np.outer(sizes, sizes))[fit.predictor.task].tolist())
+    own = (covariance / np.outer(sizes, sizes))[list(problem.targets).index(target)]
+    return dict(zip(problem.targets, own.tolist(), strict=True))

@@ -8,16 +8,16 @@ import numpy as np
 
 from swarmfit.arrays import Flags, Floats
 from swarmfit.data.splits import number_rows
-from swarmfit.fitted.settings import ModelSettings, Transform
+from swarmfit.fitted.settings import ModelSettings, Solver, Transform
 from swarmfit.models.folds import CrossValidation
 from swarmfit.models.form import Form
 from swarmfit.models.solver import condition
 from swarmfit.optimizers.newton import Descent
-from swarmfit.tuning.problem import Problem
+from swarmfit.tuning.problem import CALIBRATION_FOLDS, CALIBRATION_ROWS, EXACT_ROWS, FEWEST_ROWS, Problem, Screened
 from swarmfit.tuning.recipes.refining import Refiner
 from swarmfit.tuning.recipes.spaces import make_form
 
-FEWEST_ROWS = 20
+FEWEST_TO_JUDGE = 20
 SCREEN_ROWS = 250
 LOT_ROWS = 2000
 # A gross error misses by this many robust standard deviations of the errors, and this share of the target's.
@@ -29,6 +29,26 @@ FEW_LEVELS = 10
 EVENT_REACH = 20.0
 # Setting rows aside must cut the others' held-out error to this share, or they stay.
 NEEDED_GAIN = 0.95
+
+
+def screen(problem: Problem, solver: Solver, calibrating: bool = True) -> Screened:
+    repeated, outliers = np.zeros((2, len(problem.rows)), dtype=bool)
+    for name, rows in problem.rows_of_targets.items():
+        own = problem.of_target(name)
+        again = copies(own.rows.x, own.rows.y)
+        repeated[rows] = again = again & (np.sum(~again) >= FEWEST_ROWS)
+        if problem.settings.chosen("outliers") is not False:
+            outliers[rows[~again]] = gross_outliers(own.take(np.flatnonzero(~again)))
+    kept, is_long = ~repeated & ~outliers, len(problem.rows) > EXACT_ROWS and not problem.tasks
+    # These folds are the same for every model, and drawn apart from those that tune.
+    if not calibrating:
+        folds = []
+    elif is_long:
+        folds = [problem.scheme.split(min(0.25, CALIBRATION_ROWS / len(kept)), problem.seed + 1)]
+    else:
+        folds = problem.scheme.folds(CALIBRATION_FOLDS, problem.seed + 1)
+    folds = [(rows[kept[rows]], held) for rows, held in folds if kept[rows].any()]
+    return Screened(repeated, outliers, solver, folds, is_tuned_apart=calibrating and is_long and solver != "exact")
 
 
 def copies(x: Floats, y: Floats) -> Flags:
@@ -46,7 +66,7 @@ def copies(x: Floats, y: Floats) -> Flags:
 def gross_outliers(problem: Problem) -> Flags:
     """Rows whose target is far from both a rough model and their neighbours, if the rest do better without them."""
     none = np.zeros(len(problem.rows), dtype=bool)
-    if len(none) < FEWEST_ROWS or not np.ptp(problem.rows.y):
+    if len(none) < FEWEST_TO_JUDGE or not np.ptp(problem.rows.y):
         return none
     if len(none) > LOT_ROWS:
         return _lot_by_lot(problem)
@@ -98,7 +118,7 @@ def _judge(problem: Problem, aside: Flags, transform: Transform) -> tuple[Flags,
 
     residuals, variances = np.empty((2, len(y)))
     residuals[~aside], variances[~aside] = posterior.leave_one_out()
-    mean, variances[aside] = posterior.predict(x[aside])
+    mean, variances[aside] = posterior.predict(x[aside], problem.rows.weights[aside])
     residuals[aside] = z[aside] - mean
     scores = np.abs(residuals) / np.sqrt(variances)
     spread = np.ptp(np.quantile(z, [0.1, 0.9])) / 2.56

@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from swarmfit.arrays import Floats
-from swarmfit.data.encoding import Column, Encoding, as_dates, as_labels
+from swarmfit.arrays import Floats, thinned
+from swarmfit.data.cells import as_dates, as_labels
+from swarmfit.data.encoding import Column
 from swarmfit.fitted.distribution import Distribution
 from swarmfit.fitted.model import FittedModel
-from swarmfit.study.results import Results
+from swarmfit.fitted.preparation import Preparation
 from swarmfit.tuning.dataset import Dataset
+from swarmfit.tuning.problem import EXACT_ROWS
 
 CURVE_POINTS = 21
 CENTRAL_ROWS = 15
@@ -28,7 +30,7 @@ class Dial(NamedTuple):
 def dials(dataset: Dataset, importance: Mapping[str, float]) -> list[Dial]:
     """The most important first. They start on a row really measured, since a table of medians may be no real case."""
     row, found, first = _typical_row(dataset), [], 0
-    for column in dataset.encoding.columns:
+    for column in dataset.preparation.columns:
         if column.kind != "category":
             start = dataset.x[row, first]
             values = np.append(
@@ -37,7 +39,7 @@ def dials(dataset: Dataset, importance: Mapping[str, float]) -> list[Dial]:
             *grid, start = as_dates(values) if column.kind == "date" else values.tolist()
             found.append(Dial(column, grid, start))
         elif column.levels:
-            label = as_labels(dataset.inputs[column.name].iloc[[row]]).iloc[0]
+            label = as_labels(dataset.cells[column.name].iloc[[row]]).iloc[0]
             found.append(Dial(column, list(column.levels), label if label in column.levels else column.levels[0]))
         first += len(column.labels)
     return sorted(found, key=lambda dial: -importance.get(dial.column.name, 0.0))
@@ -45,32 +47,28 @@ def dials(dataset: Dataset, importance: Mapping[str, float]) -> list[Dial]:
 
 def _typical_row(dataset: Dataset) -> int:
     """Of the most central rows, the one with the middle target: curves through a stray row would all dip to it."""
-    some = dataset.glimpse
-    distances = np.sum(np.abs(some.x - some.x.mean(axis=0)) / dataset.novelty.unit, axis=1)
-    central = np.argsort(distances, kind="stable")[:CENTRAL_ROWS]
-    return int(some.row_numbers[central[np.argsort(some.y[central], kind="stable")[len(central) // 2]]] - 1)
+    rows = dataset.train[thinned(len(dataset.train), EXACT_ROWS)]
+    distances = np.sum(np.abs(dataset.x[rows] - dataset.x[rows].mean(axis=0)) / dataset.novelty.unit, axis=1)
+    central = rows[np.argsort(distances, kind="stable")[:CENTRAL_ROWS]]
+    return int(central[np.argsort(dataset.y[central], kind="stable")[len(central) // 2]])
 
 
-def varied(encoding: Encoding, point: Mapping[str, Any], changes: list[dict[str, Any]]) -> Floats:
+def varied(preparation: Preparation, point: Mapping[str, Any], changes: list[dict[str, Any]]) -> Floats:
     """The point as numbers, once for each set of changes to it."""
-    columns = {column.name: column for column in encoding.columns}
-    x = np.tile(encoding.apply(pd.DataFrame([point], columns=list(columns))), (len(changes), 1))
-    owners = np.array(encoding.owners)
+    x, owners = np.tile(preparation.encode(pd.DataFrame([point])), (len(changes), 1)), np.array(preparation.owners)
     for name in {name for change in changes for name in change}:
         values = pd.DataFrame({name: [change.get(name, point[name]) for change in changes]})
-        x[:, owners == name] = Encoding((columns[name],)).apply(values)
+        x[:, owners == name] = preparation.only([name]).encode(values)
     return x
 
 
 def predict_around(model: FittedModel, x: Floats) -> tuple[Distribution, str]:
     """Predictions for a point and its variations; and why the point is outside the training data, if it is."""
-    return model.predictor.predict(x), model.novelty.reasons(model.predictor.scaled(x[:1]))[0]
+    return model.predictor.predict(x), model.novelty.reasons(model.predictor.scaling.apply(x[:1]))[0]
 
 
-def nearest_rows(results: Results, point: Mapping[str, Any], shown: Collection[str], how_many: int = 5) -> pd.DataFrame:
+def nearest_rows(dataset: Dataset, point: Mapping[str, Any], shown: Collection[str], how_many: int = 5) -> pd.DataFrame:
     """The measured rows closest to a point, with their target and some of their inputs."""
-    dataset, data = results.dataset, results.study.data
-    rows = dataset.measured_near(varied(dataset.encoding, point, [{}])[0], how_many)
-    return results.source.frame.iloc[rows][[data.target, *(name for name in shown if name in data.inputs)]].set_axis(
-        pd.Index(rows + 1, name="Row")
-    )
+    rows = dataset.train[dataset.novelty.nearest(varied(dataset.preparation, point, [{}])[0], how_many)]
+    names = [dataset.data.target, *(name for name in shown if name in dataset.data.inputs)]
+    return dataset.frame.iloc[rows][names].set_axis(pd.Index(rows + 1, name="Row"))

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from swarmfit.errors import InputError
-from swarmfit.words import count, listed, listing
 
 from .dates import numbers_as_dates, parse_dates
 from .numbers import Numerals, find_numerals, parse_numerals, plain_numbers
@@ -51,20 +50,18 @@ def type_columns(raw: pd.DataFrame, reading: Reading) -> pd.DataFrame:
             # Programs differ in how they capitalise truth values.
             typed[name] = (lower if lower[~is_missing].isin(["true", "false"]).all() else cells)[~is_missing]
             if 4 * len(found.texts) > len(present):
-                word = _cells(present.drop(found.texts.index), reading)
-                reading.notes.append(f"{listing([name])} has numbers, but was read as text because of {word}.")
+                reading.tell("numbers_as_text", column=name, cells=reading.quote(present.drop(found.texts.index)))
         markers.update(cells[is_missing & ~lower.isin(codes)].value_counts().to_dict())
 
     if not all(map(pd.api.types.is_numeric_dtype, raw.dtypes)):
         parsed = parse_numerals(numerals, plain_points, reading)
         typed |= {name: values[np.isfinite(values)] for name, values in parsed.items()}
     if markers:
-        counts = [f"{text!r} ({count(cells, 'cell')})" for text, cells in markers.most_common()]
-        reading.notes.append(f"Read as missing: {listed(counts)}.")
+        reading.tell("missing_markers", markers=dict(markers.most_common()))
     for name, cells in expected.items():
         if len(strays := cells[~cells.index.isin(typed[name].index)]):
-            kind = "number" if pd.api.types.is_numeric_dtype(typed[name]) else "date"
-            reading.notes.append(f"Not a {kind} in {listing([name])}, so read as missing: {_cells(strays, reading)}.")
+            kind = "not_numbers" if pd.api.types.is_numeric_dtype(typed[name]) else "not_dates"
+            reading.tell(kind, column=name, cells=reading.quote(strays))
     return _assemble({name: typed[name].reindex(raw.index) for name in raw.columns}, reading)
 
 
@@ -79,7 +76,7 @@ def _assemble(columns: "dict[str, pd.Series[Any]]", reading: Reading) -> pd.Data
     if empty := [name for name, column in columns.items() if column.isna().all()]:
         if len(empty) == len(columns):
             raise InputError("Every value in the table is missing.")
-        reading.notes.append(f"Left out columns with no values: {listing(empty)}.")
+        reading.tell("columns_without_values", columns=empty)
     return pd.DataFrame(columns).drop(columns=empty).reset_index(drop=True)
 
 
@@ -97,12 +94,7 @@ def _unique_names(given: list[str], reading: Reading) -> list[str]:
             taken.add(name)
         names.append(name)
     if not any(given):
-        reading.notes.append("No row of names was found, so the columns are numbered. If there is one, set header_row.")
+        reading.tell("no_names")
     elif renamed := [name for name, before in zip(names, given, strict=True) if name != before]:
-        reading.notes.append(f"Columns with no name or a repeated one were named {listing(renamed)}.")
+        reading.tell("names_made_up", columns=renamed)
     return names
-
-
-def _cells(cells: Texts, reading: Reading) -> str:
-    shown = [f"{listing([text])} on {reading.place(line)}" for line, text in cells.iloc[:5].items()]
-    return listed(shown + [""] * (len(cells) - len(shown)))

@@ -48,7 +48,7 @@ def parse_dates(name: str, cells: Texts, reading: Reading) -> "pd.Series[pd.Time
     if 2 * len(dates) <= len(cells):
         return None
     if texts.str.contains(rf":\d\d(?:\.\d+)? ?{ZONE}$").any():
-        reading.notes.append(f"The times in {listing([name])} have a time zone and were converted to UTC.")
+        reading.tell("zoned_times", column=name)
     return dates
 
 
@@ -65,8 +65,9 @@ def numbers_as_dates(name: str, numbers: "pd.Series[Any]", reading: Reading) -> 
         return numbers
     if dates.count() < len(known):
         return numbers
-    example = f"{known.iloc[0]:.10g} is {dates.dropna().iloc[0]:%Y-%m-%d}"
-    reading.notes.append(f"The numbers in {listing([name])} were read as dates: {example}.")
+    reading.tell(
+        "numbers_as_dates", column=name, number=float(known.iloc[0]), date=f"{dates.dropna().iloc[0]:%Y-%m-%d}"
+    )
     return dates.dt.as_unit("us")
 
 

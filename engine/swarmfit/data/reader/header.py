@@ -88,8 +88,5 @@ def find_header(head: Head, reading: Reading) -> int | None:
     if not mixed and not (len(numbering) > 2 and numbering == list(map(str, range(len(numbering))))):
         return None
     best = max(mixed, key=lambda index: cover[index], default=0)
-    reading.notes.append(
-        f"The names were taken from {reading.place(head.grid.lines[best])}, though it holds numbers. "
-        "If it is data, set header_row to 0."
-    )
+    reading.tell("numbers_as_names", noun=reading.row_noun, line=int(head.grid.lines[best]))
     return best

@@ -1,13 +1,14 @@
 """Cut the table out of a grid: its names, and its rows without titles, units, comments and totals."""
 
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from swarmfit.errors import InputError
-from swarmfit.words import count, listed, listing
+from swarmfit.words import listing
 
 from .grid import Grid
 from .header import Head, find_header
@@ -28,14 +29,14 @@ FOOT_ROWS = 20
 def cut_table(grid: Grid, reading: Reading) -> pd.DataFrame:
     """A frame of texts, indexed by where each row is in the file."""
     if empty := int((~grid.filled.any(axis=1)).sum()):
-        reading.notes.append(f"Skipped {count(empty, 'empty row')}.")
+        reading.tell("blank_rows", rows=empty)
     grid = grid.without_empty_rows()
     head = Head.of(grid, reading)
     transpose = head.is_sideways if reading.asked.transpose is None else reading.asked.transpose
     reading.used["transpose"] = transpose
     if transpose:
         if reading.asked.transpose is None:
-            reading.notes.append("Each column of the file was taken as a sample. If not, set transpose.")
+            reading.tell("file_transposed")
         reading.row_noun = "column"
         grid = grid.transposed()
         grid = grid.without_empty_rows()
@@ -48,7 +49,7 @@ def cut_table(grid: Grid, reading: Reading) -> pd.DataFrame:
     else:
         names, fields = grid.row(header), int(grid.field_counts[header])
         reading.used["header_row"] = int(grid.lines[header])
-        _skip(grid[:header], "above the names", reading)
+        _skip(grid[:header], "rows_above_names", reading)
         grid = grid[header + 1 :]
         if (
             names[0] in ("#", "%")
@@ -65,7 +66,7 @@ def cut_table(grid: Grid, reading: Reading) -> pd.DataFrame:
 
     in_use = [index for index, name in enumerate(names) if name or grid.filled[:, index].any()]
     if empty := fields - len(in_use):
-        reading.notes.append(f"Skipped {count(empty, 'empty column')}.")
+        reading.tell("blank_columns", columns=empty)
     frame = pd.DataFrame({index: grid.column(index) for index in in_use})
     return frame.set_axis([names[index] for index in in_use], axis=1)
 
@@ -92,7 +93,7 @@ def _data_rows(grid: Grid, names: list[str], value_columns: NDArray[np.bool_], r
     for index in np.flatnonzero(first.str.fullmatch(RULE) | first.isin([name for name in names if name][:1])):
         row = grid.row(int(index))
         is_aside[index] = row == names or all(re.fullmatch(RULE, cell) for cell in row if cell)
-    _skip(grid[is_aside], "as comments, rules or repeated names", reading)
+    _skip(grid[is_aside], "rows_among_data", reading)
     grid = grid[~is_aside]
     if not len(grid) or not value_columns.any():
         return grid
@@ -102,11 +103,11 @@ def _data_rows(grid: Grid, names: list[str], value_columns: NDArray[np.bool_], r
     is_title = (fits == 0) & (head.grid.filled.sum(axis=1) == 1) & (not any(names))
     is_unitless = [set(head.grid.row(index)) <= {"", "-", "–"} for index in range(len(head.grid))]
     start = int(((misfits > fits) | is_title | is_unitless).argmin())
-    _skip(grid[:start], "as units or other text above the data", reading)
+    _skip(grid[:start], "rows_above_data", reading)
     grid = grid[start:]
 
     end = _end_of_data(grid, value_columns, reading)
-    _skip(grid[end:], "as totals or remarks below the data", reading)
+    _skip(grid[end:], "rows_below_data", reading)
     return grid[:end]
 
 
@@ -144,18 +145,21 @@ def _check_fields(grid: Grid, fields: int, reading: Reading) -> None:
         index = int(uneven.argmax())
         raise InputError(
             f"{reading.place(grid.lines[index]).capitalize()} has {counts[index]} fields where {fields} are "
-            f"expected: {_shown(grid, index)}. Correct it, or set separator or header_row."
+            f"expected: {listing([_shown(grid, index)])}. Correct it, or set separator or header_row."
         )
     if too_short.any():
-        places = listed([reading.place(line) for line in grid.lines[too_short]])
-        reading.notes.append(f"There are fewer than {fields} fields on {places}; the last ones count as missing.")
+        reading.tell("short_rows", fields=fields, rows=_quote(grid[too_short], reading))
 
 
-def _skip(rows: Grid, why: str, reading: Reading) -> None:
+def _skip(rows: Grid, kind: str, reading: Reading) -> None:
     if len(rows):
-        shown = [f"{reading.place(line)} ({_shown(rows, index)})" for index, line in enumerate(rows.lines[:3])]
-        reading.notes.append(f"Skipped {why}: {listed(shown + [''] * (len(rows) - len(shown)), 3)}.")
+        reading.tell(kind, rows=_quote(rows, reading))
+
+
+def _quote(rows: Grid, reading: Reading) -> dict[str, Any]:
+    lines = rows.lines[:3]
+    return reading.quote(pd.Series([_shown(rows, index) for index in range(len(lines))], lines), len(rows))
 
 
 def _shown(grid: Grid, index: int) -> str:
-    return listing([" | ".join(cell for cell in grid.row(index) if cell)])
+    return " | ".join(cell for cell in grid.row(index) if cell)

@@ -9,7 +9,6 @@ import pandas as pd
 from scipy.io import loadmat, whosmat
 
 from swarmfit.errors import InputError
-from swarmfit.words import listing
 
 from .limits import check_shape
 from .reading import Reading
@@ -30,7 +29,7 @@ def read_matlab(data: bytes, reading: Reading) -> pd.DataFrame:
     if not shapes:
         raise InputError("The file holds no numeric matrix. Export a MATLAB table or struct with writetable.")
     if unusable := [name for name, _, _ in variables if name not in shapes]:
-        reading.notes.append(f"Left out variables that are not numeric matrices: {listing(unusable)}.")
+        reading.tell("other_variables", variables=unusable)
 
     choices = _choices(shapes)
     largest = max(choices, key=lambda choice: sum(math.prod(shapes[name]) for name in choices[choice]))
@@ -41,7 +40,7 @@ def read_matlab(data: bytes, reading: Reading) -> pd.DataFrame:
     if transpose is None:
         transpose = shapes[names[0]][0] != samples
         if transpose:
-            reading.notes.append(f"Each column of {names[0]!r} was taken as a sample. If not, set transpose.")
+            reading.tell("matrix_transposed", variable=names[0])
     reading.used["transpose"] = transpose
     samples = shapes[names[0]][transpose]
     check_shape(samples, sum(math.prod(shapes[name]) for name in names) // samples)

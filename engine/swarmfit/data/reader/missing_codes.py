@@ -5,8 +5,6 @@ import re
 import numpy as np
 import pandas as pd
 
-from swarmfit.words import listing
-
 from .reading import Reading
 
 USUAL_CODE = re.compile(r"-?9{2,}(\.9+|\.25)?|-200|-32768|32767|65535")
@@ -21,10 +19,7 @@ def point_out_codes(frame: pd.DataFrame, reading: Reading) -> tuple[str, ...]:
             if USUAL_CODE.fullmatch(code) and _stands_apart(extreme, column):
                 columns.setdefault(code, []).append(str(name))
     for code, names in columns.items():
-        reading.notes.append(
-            f"{code} in {listing(names)} may be a code for a missing value. It was kept as a number; "
-            "add it to missing to treat it so."
-        )
+        reading.tell("missing_code", code=code, columns=names)
     return tuple(columns)
 
 

@@ -80,6 +80,8 @@ def parse_numerals(columns: dict[str, Numerals], plain_points: int, reading: Rea
             mark = _guess_mark(name, numerals.either, common, reading)
             marks.add(mark)
         values[name] = _parse(name, numerals, mark or ".", reading)
+    for unit in dict.fromkeys(numerals.unit for numerals in columns.values() if numerals.unit):
+        reading.tell("unit_dropped", columns=[name for name in columns if columns[name].unit == unit], unit=unit)
     reading.used["decimal"] = reading.asked.decimal or (None if len(marks) > 1 else next(iter(marks), "."))
     return values
 
@@ -91,7 +93,8 @@ def _own_mark(numerals: Numerals) -> str | None:
 
 def _guess_mark(name: str, either: Texts, common: str | None, reading: Reading) -> str:
     with_comma = either[either.str.contains(",")]
-    line, text = next(iter((with_comma if len(with_comma) else either).items()))
+    first = (with_comma if len(with_comma) else either).iloc[:1]
+    line, text = first.index[0], first.iloc[0]
     written = "," if len(with_comma) else "."
     separator = reading.used.get("separator")
     doubt = f"{listing([text])} on {reading.place(line)} of {listing([name])}"
@@ -103,7 +106,7 @@ def _guess_mark(name: str, either: Texts, common: str | None, reading: Reading) 
         readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
         raise InputError(f"{doubt} could be {readings}. Set decimal to '.' or ','.")
     taken = text.replace(OTHER_MARK[mark], "").replace(mark, ".")
-    reading.notes.append(f"{doubt} was read as {taken}. If that is wrong, set decimal to {OTHER_MARK[mark]!r}.")
+    reading.tell("decimal_guessed", column=name, cells=reading.quote(first), number=taken, other=OTHER_MARK[mark])
     return mark
 
 
@@ -114,12 +117,8 @@ def _parse(name: str, numerals: Numerals, mark: str, reading: Reading) -> "pd.Se
     texts = bare(numerals.texts, mark)
     if len(odd := numerals.shown[OTHER_MARK[mark]]):
         texts.loc[odd.index] = bare(odd, OTHER_MARK[mark])
-        reading.notes.append(
-            f"{listing([name])} uses the decimal mark {OTHER_MARK[mark]!r}: {listing([odd.iloc[0]])} "
-            f"on {reading.place(odd.index[0])} was read as {texts.loc[odd.index[0]]}."
-        )
-    if numerals.unit:
-        reading.notes.append(f"The numbers in {listing([name])} were read without their {numerals.unit!r}.")
+        cells, number = reading.quote(odd.iloc[:1]), texts.loc[odd.index[0]]
+        reading.tell("other_decimal", column=name, mark=OTHER_MARK[mark], cells=cells, number=number)
     return _cast(texts)
 
 

@@ -4,8 +4,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from swarmfit.words import listing
-
 from .limits import check_shape, check_unpacked
 from .reading import Reading
 
@@ -17,7 +15,7 @@ def read_parquet(data: bytes, reading: Reading) -> pd.DataFrame:
     check_unpacked(sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups)))
     unusable = [field.name for field in file.schema_arrow if not _is_plain(field.type)]
     if unusable:
-        reading.notes.append(f"Left out columns of lists, records or bytes: {listing(unusable)}.")
+        reading.tell("nested_columns", columns=unusable)
     # pandas stores an unnamed index as a column of its own.
     names = [name for name in file.schema_arrow.names if name not in [*unusable, "__index_level_0__"]]
     batches, size = [], 0

@@ -4,9 +4,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from swarmfit.errors import InputError
+from swarmfit.notes import Note, note
 from swarmfit.words import listing
 
 from .options import ReadOptions
+from .spellings import Texts
 
 
 @dataclass
@@ -15,9 +17,17 @@ class Reading:
 
     asked: ReadOptions
     used: dict[str, Any] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     sheets: tuple[str, ...] = ()
     row_noun: str = "row"
+
+    def tell(self, kind: str, /, **values: Any) -> None:
+        self.notes.append(note(kind, **values))
+
+    def quote(self, cells: Texts, count: int = 0) -> dict[str, Any]:
+        """The first few of `count` texts and where they are, as a note holds them."""
+        first = [[line, text[:100]] for line, text in zip(cells.index[:5].tolist(), cells, strict=False)]
+        return {"noun": self.row_noun, "first": first, "count": count or len(cells)}
 
     def place(self, number: object) -> str:
         """Where a row is, as the user's editor or spreadsheet counts."""
@@ -29,7 +39,6 @@ class Reading:
         if sheet not in sheets:
             raise InputError(f"The file has no data under {sheet!r}. Set sheet to one of: {listing(sheets, 20)}.")
         if self.asked.sheet is None and len(sheets) > 1:
-            others = listing([other for other in sheets if other != sheet])
-            self.notes.append(f"Read {sheet!r}. The file also holds {others}; set sheet to choose.")
+            self.tell("sheet_chosen", sheet=sheet, others=[other for other in sheets if other != sheet])
         self.used["sheet"] = sheet
         return sheet

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO, TypeVar
 import pandas as pd
 
 from swarmfit.errors import InputError
+from swarmfit.notes import Note, sentences
 
 from .columns import type_columns
 from .layout import cut_table
@@ -27,10 +28,14 @@ Cells = TypeVar("Cells")
 @dataclass(frozen=True, eq=False)
 class Table:
     frame: pd.DataFrame
-    notes: list[str]  # everything dropped, skipped, renamed or guessed
+    remarks: tuple[Note, ...]  # everything dropped, skipped, renamed or guessed
     reading: ReadOptions  # what was used; passing it back gives the same frame
     sheets: tuple[str, ...] = ()
     missing_codes: tuple[str, ...] = ()  # likely codes for "missing", seen but not applied
+
+    @property
+    def notes(self) -> list[str]:
+        return sentences(self.remarks)
 
 
 def read_table(source: str | os.PathLike[str] | bytes | BinaryIO, *, name: str | None = None, **options: Any) -> Table:
@@ -43,7 +48,7 @@ def read_table(source: str | os.PathLike[str] | bytes | BinaryIO, *, name: str |
     frame = type_columns(raw, reading)
     codes = point_out_codes(frame, reading)
     used = ReadOptions(**reading.used, missing=reading.asked.missing)
-    return Table(frame, reading.notes, used, reading.sheets, codes)
+    return Table(frame, tuple(reading.notes), used, reading.sheets, codes)
 
 
 def _contents(source: str | os.PathLike[str] | bytes | BinaryIO) -> bytes:

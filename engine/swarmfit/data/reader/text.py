@@ -63,7 +63,7 @@ def _decode(data: bytes, reading: Reading) -> str:
         raise InputError(NOT_TEXT)
     reading.used["encoding"] = encoding = match.encoding.replace("_", "-")
     if not encoding.startswith("utf"):
-        reading.notes.append(f"The text was read as {encoding}. If names look wrong, set encoding.")
+        reading.tell("encoding_guessed", encoding=encoding)
     return str(match)
 
 
@@ -106,7 +106,7 @@ def _numbered_rows(lines: Iterable[str], separator: str, reading: Reading) -> It
     except csv.Error:
         raise InputError(f"Line {number} has an unclosed quote or a huge value.") from None
     if wrapped:
-        reading.notes.append(f"A quoted value on line {wrapped[0]} runs over several lines; it is one cell.")
+        reading.tell("wrapped_value", line=wrapped[0])
 
 
 def _find_separator(sample: list[str]) -> str:

@@ -51,7 +51,7 @@ def _fill_merged(rows: list[list[Any]], sheet: CalamineSheet, reading: Reading) 
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
     if tops:
-        reading.notes.append(f"Cells merged over rows were repeated in each, first at row {min(tops)}.")
+        reading.tell("merged_cells", line=min(tops))
 
 
 def _check_archive(data: bytes, reading: Reading) -> None:

@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 
 from swarmfit.arrays import Floats, thinned
 from swarmfit.present.charts.style import BLUE, GREY, GUIDE, MODEL_COLOURS, MOST_POINTS, canvas, faded, styled, text
-from swarmfit.study.runs import Part, Predicted, Run
-from swarmfit.study.tasks import Task
+from swarmfit.study.runs import ModelRun, Part, Predicted
+from swarmfit.study.tasks import ModelTask
 
 ROW_HEIGHT = 32
 
@@ -23,8 +23,8 @@ class Shown(NamedTuple):
     predicted: Predicted
 
 
-def shown(pairs: Sequence[tuple[Task, Run]], part: Part) -> list[Shown]:
-    return [Shown(task.label, MODEL_COLOURS[task.key.model], run.parts[part]) for task, run in pairs]
+def shown(pairs: Sequence[tuple[ModelTask, ModelRun]], part: Part) -> list[Shown]:
+    return [Shown(task.label, MODEL_COLOURS[task.method], run.parts[part]) for task, run in pairs]
 
 
 def column_pixels(cells: pd.DataFrame) -> list[int]:

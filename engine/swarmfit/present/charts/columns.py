@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from swarmfit.arrays import thinned
-from swarmfit.data.encoding import as_dates, as_labels, as_numbers, kind_of
+from swarmfit.data.cells import as_dates, as_labels, as_numbers, kind_of
 from swarmfit.present.charts.style import BLUE, canvas, faded, styled, text
 
 MOST_BARS = 15

@@ -7,9 +7,9 @@ import numpy as np
 import plotly.graph_objects as go
 
 from swarmfit.arrays import Floats
-from swarmfit.fitted.model import Requirement
 from swarmfit.present.charts.intervals import band
 from swarmfit.present.charts.style import GREEN, GREY, GUIDE, RED, canvas, faded, styled, text
+from swarmfit.use.answers import Requirement
 
 
 def _axis(values: Sequence[Any]) -> list[Any]:

@@ -7,8 +7,8 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from swarmfit.present.charts.style import MODEL_COLOURS, RED, canvas, styled, text
-from swarmfit.study.runs import Run
-from swarmfit.study.tasks import Task
+from swarmfit.study.runs import ModelRun
+from swarmfit.study.tasks import ModelTask
 from swarmfit.tuning.selection.subsets import Subset
 
 MOST_RANKED = 12
@@ -67,7 +67,7 @@ def pareto_front(front: Sequence[Subset], chosen: int, colour: str) -> go.Figure
     )
 
 
-def importance(runs: Sequence[tuple[Task, Run]], target: str) -> go.Figure | None:
+def importance(runs: Sequence[tuple[ModelTask, ModelRun]], target: str) -> go.Figure | None:
     """The first model sets the order. None if no model ranks its inputs."""
     if not (runs := [(task, run) for task, run in runs if any(run.importance.values())]):
         return None
@@ -75,7 +75,7 @@ def importance(runs: Sequence[tuple[Task, Run]], target: str) -> go.Figure | Non
     names = sorted(first, key=first.__getitem__, reverse=True)[:MOST_RANKED]
     figure = canvas()
     for task, run in runs:
-        heights, colour = [run.importance[name] for name in names], MODEL_COLOURS[task.key.model]
+        heights, colour = [run.importance[name] for name in names], MODEL_COLOURS[task.method]
         figure.add_bar(y=heights, name=text(task.label), marker_color=colour, hovertemplate="%{y:.3g}")
     figure = styled(figure, None, f"RMSE added: {target}", height=360, showlegend=True)
     return figure.update_xaxes(

@@ -11,14 +11,16 @@ import plotly.graph_objects as go
 from jinja2 import Environment
 from plotly.offline import get_plotlyjs
 
+from swarmfit.notes import sentences
 from swarmfit.present import contest_tables, findings, interval_tables, tables, terms, verdict
 from swarmfit.present.charts import accuracy, intervals, optimizers, tuning
 from swarmfit.present.charts.style import CONFIG, MODEL_COLOURS, for_paper, thinning_note
 from swarmfit.present.methods_text import methods
+from swarmfit.search.objectives import FITNESSES
 from swarmfit.study.comparison.contest import contests
 from swarmfit.study.results import Results
-from swarmfit.study.rivals import BASELINES
 from swarmfit.study.settings_file import Origin, SettingsFile
+from swarmfit.tuning.baselines import BASELINES
 from swarmfit.words import joined
 
 Block = tuple[str, Any]
@@ -65,18 +67,21 @@ def _study(results: Results) -> Iterator[Block]:
     yield "text", findings.trust(best.predicted, "test", run.calibration_rows, LEVEL, target)
     yield "section", "The data"
     yield "text", findings.split(results)
-    yield "list", results.notes() or ["The checks found nothing, and no row or column was changed."]
+    yield "list", sentences(results.notes()) or ["The checks found nothing, and no row or column was changed."]
 
     yield "section", "How the models compare"
     if (repeated := results.cross_validation) is not None:
-        yield "table", ("Repeated cross-validation, with its range", tables.cross_validation_table(repeated))
+        yield (
+            "table",
+            ("Repeated cross-validation, with its range", tables.cross_validation_table(repeated, results.labels)),
+        )
     yield "table", ("Test rows", tables.score_table(results, ["test"]).drop(columns="Rows"))
     yield (
         "table",
         ("Validation rows, which chose the model", tables.score_table(results, ["validation"]).drop(columns="Rows")),
     )
     meanings = terms.SCORES | {
-        other.label: BASELINES[other.key.model].about for other, _ in results.finished if other.is_baseline
+        other.label: BASELINES[other.method].about for other, _ in results.finished if other.baseline
     }
     yield "terms", meanings
     yield _chart("Predicted against actual, on test rows", accuracy.predicted_against_actual(tuned, target))
@@ -111,14 +116,17 @@ def _study(results: Results) -> Iterator[Block]:
         )
 
     for task, run in results.tuned:
-        if (report := run.report) and report.search:
-            colour = MODEL_COLOURS[task.key.model]
+        if report := run.report:
+            colour = MODEL_COLOURS[task.method]
             yield "section", f"What {task.label} found"
             yield "text", terms.MODELS[task.settings.model]
-            yield "list", report.advice
-            yield "table", ("The model's form", tables.choice_table(report))
+            yield "list", sentences(report.advice)
+            yield "table", ("The model's form", tables.choice_table(report, task.settings.model))
             yield _chart(
-                "The search", tuning.convergence(report.search.spent, report.search.curve, report.fitness, colour)
+                "The search",
+                tuning.convergence(
+                    report.search.spent, report.search.curve, FITNESSES[task.settings.chosen("fitness")].label, colour
+                ),
             )
             if report.relevance:
                 yield _chart("Relevance of the inputs", tuning.relevance(report.relevance, colour))
@@ -126,6 +134,7 @@ def _study(results: Results) -> Iterator[Block]:
 
 
 def _comparison(comparison: Results, results: Results | None) -> Iterator[Block]:
+    said = results.notes() if results else []
     for contest in contests(comparison):
         paragraph, sources = methods(contest)
         yield "section", f"Optimisers compared on {contest.title}"
@@ -149,7 +158,7 @@ def _comparison(comparison: Results, results: Results | None) -> Iterator[Block]
         yield _chart("Pair by pair", optimizers.pairwise_map(contest))
         yield "quiet", verdict.PAIRWISE
         yield "text", paragraph
-        yield "list", [*(note for note in contest.notes() if not results or note not in results.notes()), *sources]
+        yield "list", [*sentences(note for note in contest.notes() if note not in said), *sources]
 
 
 def _settings(results: Results) -> Iterator[Block]:

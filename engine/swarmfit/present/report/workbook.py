@@ -2,8 +2,10 @@
 
 import pandas as pd
 
+from swarmfit.notes import sentences
 from swarmfit.present import contest_tables, exports, findings, interval_tables, tables, verdict
 from swarmfit.present.methods_text import methods
+from swarmfit.search.space import label_of
 from swarmfit.study.comparison.contest import contests
 from swarmfit.study.results import Results
 
@@ -28,15 +30,15 @@ def _study(results: Results) -> dict[str, pd.DataFrame]:
     labels = [task.label for task, _ in results.tuned]
     tests = [run.parts["test"] for _, run in results.tuned]
     found = [
-        {"model": task.label, "parameter": name, "value": value}
+        {"model": task.label, "parameter": label_of(name), "value": value}
         for task, run in results.tuned
         for name, value in (run.report.hyperparameters if run.report else {}).items()
     ]
     sheets = {
         "Findings": exports.lines(
-            "Findings and notes", [findings.headline(results), findings.split(results), *results.notes()]
+            "Findings and notes", [findings.headline(results), findings.split(results), *sentences(results.notes())]
         ),
-        "Scores": results.scores(),
+        "Scores": results.scores().replace({"model": results.labels}),
         "Predictions": _predictions(results),
         "Errors by bin": pd.concat(
             interval_tables.bin_tables(results, tests, "predicted"), keys=labels, names=["model"]
@@ -46,7 +48,9 @@ def _study(results: Results) -> dict[str, pd.DataFrame]:
         ),
         "Hyperparameters": pd.DataFrame(found),
     }
-    return sheets if results.cross_validation is None else sheets | {"Cross-validation": results.cross_validation}
+    if (repeated := results.cross_validation) is not None:
+        sheets["Cross-validation"] = repeated.replace({"model": results.labels})
+    return sheets
 
 
 def _predictions(results: Results) -> pd.DataFrame:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from swarmfit.study.spec import DataSettings
+from swarmfit.fitted.roles import DataSettings
+from swarmfit.notes import Note, note
 
 # The first three start switched off. An exact formula stays on, since it may be what the user wants learned.
 Kind = Literal["idle", "leak", "target", "formula", "time"]
@@ -13,30 +14,22 @@ Kind = Literal["idle", "leak", "target", "formula", "time"]
 class Check:
     kind: Kind
     columns: tuple[str, ...]  # for "time", the column that holds it, if one does
-    reason: str
+    reason: Note
 
     def is_heeded(self, data: DataSettings) -> bool:
         return data.validation == "time" if self.kind == "time" else not set(self.columns) & set(data.inputs)
 
-    def note(self, data: DataSettings) -> str:
-        heeded, it = self.is_heeded(data), "They are" if len(self.columns) > 1 else "It is"
+    def note(self, data: DataSettings) -> Note:
         if self.kind == "time":
-            shuffled = "Rows are shuffled all the same, which flatters the scores for later rows."
-            return f"{self.reason} {'Models are tested in time order, on later rows.' if heeded else shuffled}"
-        if heeded:
-            return f"{self.reason} {it} switched off."
-        risk = (
-            "which may add only noise" if self.kind == "idle" else "so the scores hold only if that is known in advance"
-        )
-        return f"{self.reason} {it} switched on, {risk}."
+            return note("in_time_order" if self.is_heeded(data) else "shuffled", note=self.reason)
+        outcome = "switched_off" if self.is_heeded(data) else "idle_on" if self.kind == "idle" else "leak_on"
+        return note(outcome, note=self.reason, columns=len(self.columns))
 
-    def toggle(self, data: DataSettings) -> tuple[str, dict[str, Any]]:
-        """A label, and the changes that heed this check or, if it is heeded, overrule it."""
-        heeded = self.is_heeded(data)
+    def toggle(self, data: DataSettings) -> dict[str, Any]:
+        """The changes that heed this check or, if it is heeded, overrule it."""
         if self.kind == "time":
-            if heeded:
-                return "Shuffle instead", {"validation": "random"}
-            return "Use time order", {"validation": "time", "time_column": next(iter(self.columns), None)}
-        if heeded:
-            return "Switch on", {"inputs": (*data.inputs, *self.columns)}
-        return "Switch off", {"inputs": tuple(name for name in data.inputs if name not in self.columns)}
+            in_order = {"validation": "time", "time_column": next(iter(self.columns), None)}
+            return {"validation": "random"} if self.is_heeded(data) else in_order
+        if self.is_heeded(data):
+            return {"inputs": (*data.inputs, *self.columns)}
+        return {"inputs": tuple(name for name in data.inputs if name not in self.columns)}

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from swarmfit.analysis.leaks import exact_parts, score_as_prediction
-from swarmfit.data.clocks import runs_one_way, ticks_evenly
-from swarmfit.data.encoding import MOST_CATEGORIES, as_numbers, kind_of
+from swarmfit.data.cells import as_numbers, kind_of
+from swarmfit.data.clocks import find_clock
+from swarmfit.data.encoding import MOST_CATEGORIES
+from swarmfit.notes import Note, note
 from swarmfit.study.checks.check import Check
-from swarmfit.words import listing
 
 SAMPLE = 3000
 NEAR_COPY = 0.8
@@ -17,7 +18,6 @@ MOST_TARGETS = 4
 
 PREDICTION = re.compile(r"(?<![a-z])(pred(ict(ed|ion)?)?|fitted|estimated?|hat)(?![a-z])|预测", re.IGNORECASE)
 IDENTIFIER = re.compile(r"(?<![a-z])(id|index|no|nr|serial|row|sample|run)\W*$|^#$|^unnamed|序号|编号", re.IGNORECASE)
-CALENDAR = re.compile(r"^(decimal.)?(year|time|timestamp|date|年份?|时间)$", re.IGNORECASE)
 
 
 def number_columns(frame: pd.DataFrame) -> list[str]:
@@ -31,26 +31,14 @@ def likely_target(frame: pd.DataFrame) -> str | None:
     return next(fair, numbers[-1] if numbers else None)
 
 
-def time_column(frame: pd.DataFrame, target: str) -> str | None:
-    """Dates, or numbers named as time, that run one way down the table or tick evenly."""
-    kinds = {name: kind_of(frame[name]) for name in frame.columns}
-    for name, kind in sorted(kinds.items(), key=lambda pair: pair[1] != "date"):
-        if name == target or not (kind == "date" or (kind == "number" and CALENDAR.search(name))):
-            continue
-        times = as_numbers(frame[name])
-        if runs_one_way(times) or (kind == "date" and ticks_evenly(times)):
-            return name
-    return None
-
-
 def column_checks(frame: pd.DataFrame, target: str) -> list[Check]:
-    checks, clock = [], time_column(frame, target)
+    checks, clock = [], find_clock(frame.drop(columns=target))
     if clock:
-        checks.append(Check("time", (clock,), f"{clock!r} shows that the rows are a series in time order."))
+        checks.append(Check("time", (clock,), note("clock", column=clock)))
     others = [name for name in frame.columns if name not in (target, clock)]
     for name in others:
         if reason := _idle_reason(frame[name]) or _restates(frame, name, clock):
-            checks.append(Check("idle", (name,), f"{name!r} {reason}."))
+            checks.append(Check("idle", (name,), reason))
     idle = {name for check in checks for name in check.columns}
     numbers = [name for name in number_columns(frame) if name in others and name not in idle]
 
@@ -62,43 +50,36 @@ def column_checks(frame: pd.DataFrame, target: str) -> list[Check]:
         checks.append(check)
         columns = {name: values for name, values in columns.items() if name not in check.columns}
     if twins := [name for name in _fellow_targets(frame, target) if name in columns]:
-        verb = "look like further targets" if len(twins) > 1 else "looks like another target"
-        checks.append(Check("target", tuple(twins), f"{listing(twins)} {verb}, measured along with {target!r}."))
+        checks.append(Check("target", tuple(twins), note("fellow_targets", columns=twins, target=target)))
     near = NEAR_COPY if len(y) >= 20 else 0.98  # over a few rows, two rising columns can agree by luck
     for name in (name for name in columns if name not in twins):
         if (score := score_as_prediction(columns[name], y)) > (0.0 if PREDICTION.search(name) else near):
-            checks.append(
-                Check(
-                    "leak",
-                    (name,),
-                    f"{name!r} is a near copy of {target!r}: as it stands, it scores an R² of {score:.2f}.",
-                )
-            )
+            checks.append(Check("leak", (name,), note("near_copy", column=name, target=target, score=score)))
     explained = {name for each in checks for name in each.columns}
     return [*checks, check] if check and not explained & set(check.columns) else checks
 
 
-def _idle_reason(column: pd.Series) -> str | None:
+def _idle_reason(column: pd.Series) -> Note | None:
     known, name = column.dropna(), str(column.name)
     distinct, kind = known.nunique(), kind_of(column)
     if distinct < 2:
-        return "is constant"
+        return note("constant", column=name)
     if kind == "category" and (distinct == len(known) > 5 or distinct > max(MOST_CATEGORIES, len(known) / 4)):
-        return "names the rows, and does not describe them"
+        return note("row_names", column=name)
     if kind == "number" and distinct == len(known) > 5:
         values = as_numbers(known)
         if values[0] in (0, 1) and np.all(np.diff(values) == 1):
-            return "only counts the rows"
+            return note("counter", column=name)
         if IDENTIFIER.search(name) and np.all(values == np.round(values)):
-            return "is an identifier"
+            return note("identifier", column=name)
     return None
 
 
-def _restates(frame: pd.DataFrame, name: str, clock: str | None) -> str | None:
+def _restates(frame: pd.DataFrame, name: str, clock: str | None) -> Note | None:
     if clock and kind_of(frame[name]) != "category":
         pair = pd.DataFrame({"a": as_numbers(frame[name]), "b": as_numbers(frame[clock])})
         if abs(pair["a"].corr(pair["b"])) > 0.99999:
-            return f"only restates {clock!r}"
+            return note("restates_clock", column=name, clock=clock)
     return None
 
 
@@ -114,13 +95,9 @@ def _formula(target: str, y: np.ndarray, columns: dict[str, np.ndarray]) -> Chec
         return None
     # A sum, a difference, a mean or a change of units is bookkeeping. Any other formula may be the law sought.
     if np.ptp(np.abs(factors)) < 0.01 * np.abs(factors).max():
-        how = (
-            f"the sum of {listing(parts, 12)}"
-            if np.allclose(factors, 1, atol=0.01) and len(parts) > 1
-            else f"given by {listing(parts, 12)}"
-        )
-        return Check("leak", parts, f"{target!r} is exactly {how}.")
-    return Check("formula", parts, f"{target!r} is an exact linear function of {listing(parts, 12)}.")
+        is_sum = np.allclose(factors, 1, atol=0.01) and len(parts) > 1
+        return Check("leak", parts, note("exact_sum" if is_sum else "exactly_given", target=target, columns=parts))
+    return Check("formula", parts, note("exact_line", target=target, columns=parts))
 
 
 def _fellow_targets(frame: pd.DataFrame, target: str) -> list[str]:

@@ -9,19 +9,20 @@ import numpy as np
 
 from swarmfit.analysis.series import autocorrelation
 from swarmfit.arrays import Floats
+from swarmfit.data.cells import as_numbers
 from swarmfit.data.clocks import runs_one_way
-from swarmfit.data.encoding import Encoding, as_numbers
-from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
+from swarmfit.fitted.roles import DataSettings
 from swarmfit.fitted.settings import ModelSettings
+from swarmfit.notes import note
 from swarmfit.parallel.blas import one_blas_thread
 from swarmfit.study.checks.check import Check
 from swarmfit.study.checks.columns import column_checks, likely_target
 from swarmfit.study.source import Source
-from swarmfit.study.spec import DataSettings
-from swarmfit.tuning.dataset import require_columns
+from swarmfit.tuning.dataset import prepare, require_columns
+from swarmfit.tuning.posing import Request, pose
+from swarmfit.tuning.problem import Problem
 from swarmfit.tuning.screening import shuffled_residuals
-from swarmfit.tuning.training import Training, pose
 
 # Does some work and gives its result: here, or in another process.
 Ask = Callable[[Callable[[], Any]], Any]
@@ -29,6 +30,7 @@ Ask = Callable[[Callable[[], Any]], Any]
 IN_TIME_ORDER = 0.4
 ONE_WAY = 0.8  # leaves room for a table that is sorted within groups
 DRIFTING = 0.9
+JUDGE = ModelSettings(model="gpr")
 ORDER_ROWS = (50, 2500)
 
 
@@ -37,11 +39,11 @@ def suggest(source: Source, target: str | None = None, ask: Ask = lambda work: w
     target = target or likely_target(source.frame)
     if target is None:
         raise InputError("The table has no column of numbers to predict.")
-    require_columns(source, [target])
+    require_columns(source.frame, [target])
     checks = source.checks[target] if target in source.checks else tuple(column_checks(source.frame, target))
     data = DataSettings(target=target, inputs=tuple(name for name in source.frame.columns if name != target))
     for check in checks:
-        changed = data if check.kind == "formula" or check.is_heeded(data) else data.changed(**check.toggle(data)[1])
+        changed = data if check.kind == "formula" or check.is_heeded(data) else data.changed(**check.toggle(data))
         data = changed if changed.inputs else data
     if target not in source.checks and data.validation != "time" and (order := _order_check(source, data, ask)):
         checks, data = (*checks, order), data.changed(validation="time")
@@ -66,16 +68,13 @@ def _order_check(source: Source, data: DataSettings, ask: Ask) -> Check | None:
     rows = np.flatnonzero(np.isfinite(y[: len(y) - source.test_rows]))[: ORDER_ROWS[1]]
     if len(rows) < ORDER_ROWS[0] or not data.inputs or autocorrelation(y[rows]) < IN_TIME_ORDER:
         return None
-    inputs = source.frame.iloc[rows][list(data.inputs)]
     with suppress(InputError):  # the same fault is reported when the rows are prepared
-        x = Encoding.fit(inputs).apply(inputs)
-        if not _is_sorted_by_target(x, y[rows]) and (runs := ask(partial(_error_runs, x, y[rows]))) > IN_TIME_ORDER:
-            return Check(
-                "time",
-                (),
-                "The rows seem to be in time order: a model's errors follow on from row to row (autocorrelation "
-                f"{runs:.2f}).",
-            )
+        problem = pose([Request(prepare(source.frame.iloc[rows].reset_index(drop=True), data, "nothing"), JUDGE)])
+        if (
+            not _is_sorted_by_target(problem.rows.x, y[rows])
+            and (runs := ask(partial(_error_runs, problem))) > IN_TIME_ORDER
+        ):
+            return Check("time", (), note("error_runs", runs=runs))
     return None
 
 
@@ -85,10 +84,9 @@ def _is_sorted_by_target(x: Floats, y: Floats) -> bool:
     return runs_one_way(y, ONE_WAY, fewest_moves=1) and not any(drifts)
 
 
-def _error_runs(x: Floats, y: Floats) -> float:
-    training = Training(x, y, ("",) * x.shape[1], np.arange(len(y)), Scheme.at_random(x))
+def _error_runs(problem: Problem) -> float:
     with one_blas_thread():
-        residuals = shuffled_residuals(pose(training, ModelSettings(model="gpr"))[0])
+        residuals, x = shuffled_residuals(problem), problem.rows.x
     # What is left of a noise-free curve or grid is smooth too. Neither has two inputs that change in most rows.
-    free_inputs = sum(len(np.unique(column)) > len(y) / 2 for column in x.T)
+    free_inputs = sum(len(np.unique(column)) > len(x) / 2 for column in x.T)
     return autocorrelation(residuals) if residuals.std() > 0.02 or (free_inputs > 1 and residuals.std() > 1e-5) else 0.0

@@ -9,14 +9,14 @@ import pandas as pd
 from swarmfit.analysis.paired import Difference, Pairwise, paired, paired_on_rows
 from swarmfit.arrays import Floats
 from swarmfit.fitted.settings import MODELS
+from swarmfit.notes import Note, note
 from swarmfit.search.functions import FUNCTIONS
 from swarmfit.search.loop import Search
-from swarmfit.search.space import Bounds, Dimension
+from swarmfit.search.objectives import FITNESSES
+from swarmfit.search.space import Bounds, Dimension, label_of
 from swarmfit.study.results import Results
-from swarmfit.study.runs import Run
-from swarmfit.study.tasks import FUNCTION, Task
-from swarmfit.tuning.report import Report
-from swarmfit.words import listing
+from swarmfit.study.runs import DataTrialRun, TrialRun
+from swarmfit.study.tasks import DataTrial, FunctionTrial, Key, Trial
 
 CLOSE = 0.01
 CURVE_POINTS = 120
@@ -28,19 +28,23 @@ SOLVED = 1e-8
 class Contest:
     results: Results
     # By optimiser, then by repeat.
-    entries: dict[str, list[tuple[Task, Run]]]
+    entries: dict[str, list[tuple[Trial, TrialRun]]]
 
     @property
-    def task(self) -> Task:
+    def task(self) -> Trial:
         return next(iter(self.entries.values()))[0][0]
 
     @property
     def on_data(self) -> bool:
-        return self.task.key.model != FUNCTION
+        return isinstance(self.task, DataTrial)
+
+    @property
+    def id(self) -> str:
+        return self.task.settings.model if isinstance(self.task, DataTrial) else self.task.function
 
     @property
     def title(self) -> str:
-        return MODELS[self.task.settings.model] if self.on_data else FUNCTIONS[self.task.key.target].label
+        return MODELS[self.task.settings.model] if self.on_data else FUNCTIONS[self.id].label
 
     @property
     def labels(self) -> list[str]:
@@ -49,7 +53,7 @@ class Contest:
     @property
     def baseline(self) -> str:
         """The plainest entrant, which changes are measured against unless the user picks another."""
-        return next((label for label in ("Random", "Grid", "BSA") if label in self.labels), self.labels[-1])
+        return next((name for name in ("random", "grid", "bsa") if name in self.entries), list(self.entries)[-1])
 
     @property
     def repeats(self) -> int:
@@ -61,17 +65,11 @@ class Contest:
 
     @property
     def dimensions(self) -> tuple[Dimension, ...]:
-        return self._report.searched
+        return next(iter(self.entries.values()))[0][1].searched
 
     @property
     def search_label(self) -> str:
-        return self._report.fitness
-
-    @property
-    def _report(self) -> Report:
-        report = next(iter(self.entries.values()))[0][1].report
-        assert report is not None
-        return report
+        return FITNESSES[self.task.settings.chosen("fitness")].label if self.on_data else "Function value"
 
     @property
     def is_refined(self) -> bool:
@@ -89,19 +87,20 @@ class Contest:
         for name, entries in self.entries.items():
             for task, run in entries:
                 search = run.search
-                fitness = run.parts["validation"].scores["rmse"] if self.is_refined else search.best_fitness
+                fitted = run if isinstance(run, DataTrialRun) else None
+                fitness = fitted.validation_rmse if fitted and self.is_refined else search.best_fitness
                 best = min(other.search.best_fitness for _, other in self.same_problem(task))
                 close = np.flatnonzero(search.fitness <= best + CLOSE * abs(best) + SOLVED * (not self.on_data))
                 rows.append(
-                    {"problem": self.title, "optimizer": name, "label": task.label, "repeat": task.key.repeat}
+                    {"problem": self.title, "optimizer": name, "label": task.label, "repeat": task.repeat}
                     | {"evaluations": len(search.points), "computed": search.computed, "fitness": fitness}
-                    | (run.parts["test"].scores if self.on_data else {})
+                    | (fitted.test.scores if fitted else {})
                     | {"seconds": run.seconds, "evaluations_to_1_percent": close[0] + 1 if len(close) else np.nan}
-                    | (run.report.hyperparameters if run.report else {})
+                    | {label_of(key): value for key, value in (fitted.hyperparameters if fitted else {}).items()}
                 )
         return pd.DataFrame(rows)
 
-    def same_problem(self, task: Task) -> list[tuple[Task, Run]]:
+    def same_problem(self, task: Trial) -> list[tuple[Trial, TrialRun]]:
         return [pair for entries in self.entries.values() for pair in entries if pair[0].seed == task.seed]
 
     def matrix(self, column: str) -> Floats:
@@ -110,7 +109,7 @@ class Contest:
 
     @property
     def overlap(self) -> float:
-        share = self.task.data.test_share
+        share = self.results.study.data.test_share
         return share / (1 - share) if self.on_data and self.results.study.comparison.redraw_split else 0.0
 
     @cached_property
@@ -131,7 +130,8 @@ class Contest:
         change = float(errors[:, first].mean() / max(errors[:, second].mean(), 1e-300) - 1)
         if self.overlap:
             return Difference(change, paired(errors[:, first] - errors[:, second], self.overlap).p)
-        tests = [[run.parts["test"] for _, run in list(self.entries.values())[place]] for place in (first, second)]
+        sides = (list(self.entries.values())[place] for place in (first, second))
+        tests = [[run.test for _, run in side if isinstance(run, DataTrialRun)] for side in sides]
         ours, theirs = (np.array([(test.actual - test.distribution.mean) ** 2 for test in side]) for side in tests)
         return Difference(change, paired_on_rows(ours - theirs).p)
 
@@ -144,20 +144,14 @@ class Contest:
         steps = [np.searchsorted(each, axis, side="right") - 1 for each in axes]
         return axis, np.array([search.curve[step] for search, step in zip(searches, steps, strict=True)])
 
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
+        by_run = [(task.label, run.notes) for pairs in self.entries.values() for task, run in pairs]
         if not self.on_data:
-            return list(
-                dict.fromkeys(note for pairs in self.entries.values() for _, run in pairs for note in run.notes)
-            )
+            return [each for _, notes in by_run for each in notes]
         best = min((each for group in self.searches.values() for each in group), key=lambda each: each.best_fitness)
         pressed = [each.label for each, value in zip(self.dimensions, best.best_point, strict=True) if each.side(value)]
-        if self.is_refined or not pressed:
-            return self.results.notes()
-        bound = (
-            f"The best {self.title} found lies on a bound of {listing(pressed)}. A better one may lie beyond, and the "
-            "ranking may differ there."
-        )
-        return [bound, *self.results.notes()]
+        bound = [note("contest_on_a_bound", model=self.title, parameters=pressed)]
+        return (bound if pressed and not self.is_refined else []) + self.results.notes(by_run)
 
     def narrowed(self) -> Bounds:
         """Around the better half of the optima found, with a tenth of each range to spare, past a bound too."""
@@ -175,14 +169,14 @@ class Contest:
 
 def contests(results: Results) -> list[Contest]:
     """One for each model or test function, as soon as it has a run."""
-    problems: dict[tuple[str, str], dict[str, list[tuple[Task, Run]]]] = {}
-    for task, run in results.tuned:
-        entries = problems.setdefault((task.key.target, task.key.model), {})
-        entries.setdefault(task.key.optimizer, []).append((task, run))
+    problems: dict[Key, dict[str, list[tuple[Trial, TrialRun]]]] = {}
+    for task, run in results.done(DataTrial, TrialRun) + results.done(FunctionTrial, TrialRun):
+        entries = problems.setdefault(task.key[:2], {})
+        entries.setdefault(task.entrant, []).append((task, run))
     found = []
     for entries in problems.values():
-        shared = set.intersection(*({task.key.repeat for task, _ in pairs} for pairs in entries.values()))
+        shared = set.intersection(*({task.repeat for task, _ in pairs} for pairs in entries.values()))
         if shared:
-            fair = {name: [pair for pair in pairs if pair[0].key.repeat in shared] for name, pairs in entries.items()}
+            fair = {name: [pair for pair in pairs if pair[0].repeat in shared] for name, pairs in entries.items()}
             found.append(Contest(results, fair))
     return found

@@ -1,13 +1,12 @@
 """The textbook recipe for both models: one search over a fixed form, run to its full budget."""
 
-from dataclasses import replace
-
+from swarmfit.fitted.blend import Member
 from swarmfit.fitted.settings import ModelSettings
 from swarmfit.parallel.workers import Workers
 from swarmfit.search.cost import validation_seconds
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.space import Space
-from swarmfit.tuning.problem import Found, Member, Problem, Tuned
+from swarmfit.tuning.problem import Found, Problem, Recipe, Tuned
 from swarmfit.tuning.recipes.exploring import drawn_within, explore
 from swarmfit.tuning.recipes.spaces import earlier_point, full_space, lssvm_space, make_form
 
@@ -17,7 +16,7 @@ ROWS_PER_PARAMETER = 40
 SHORTER = 3
 
 
-class Classic:
+class Classic(Recipe):
     def space(self, problem: Problem) -> Space:
         if problem.settings.model == "lssvm":
             return lssvm_space(make_form(problem, ("rbf",)), problem)
@@ -28,22 +27,21 @@ class Classic:
         first = drawn_within(problem, space.lower, space.upper)
         if (earlier := earlier_point(space, problem.settings.start)) is not None:
             first[0] = earlier
-        search = explore(problem, space, first, workers, monitor.stage("Searching", 0, 1, draws_curve=True))
+        search = explore(problem, space, first, workers, monitor.stage("searching", 0, 1, draws_curve=True))
         return Tuned(
             (Member(space.form, space.vector(search.best_point)),),
             tuple(map(Found, space.dimensions, search.best_point)),
             search.computed,
             search,
             space.dimensions,
-            notes=list(search.notes),
+            notes=search.notes,
         )
 
     def retune(self, tuned: Tuned, problem: Problem) -> Tuned:
         if len(problem.rows) >= ROWS_PER_PARAMETER * len(tuned.searched):
             return Tuned(tuned.members)
         shorter = max(problem.settings.budget // SHORTER, problem.settings.chosen("population"))
-        settings = problem.settings.changed(evaluations=shorter, start={})
-        return self.tune(replace(problem, settings=settings), Workers(), Monitor())
+        return self.tune(problem.with_settings(evaluations=shorter, start={}), Workers(), Monitor())
 
     def seconds(self, settings: ModelSettings, rows: int, inputs: int) -> tuple[float, float]:
         parameters = 2 + inputs * settings.chosen("per_input")

@@ -11,7 +11,7 @@ from swarmfit.tuning.problem import Problem
 
 
 def objective_of(problem: Problem, space: Space) -> Objective:
-    return objective_for(problem.settings.chosen("fitness"), space, problem.rows, problem.folds(), problem.unit)
+    return objective_for(problem.settings.chosen("fitness"), space, problem.rows, problem.folds(), problem.target.unit)
 
 
 def drawn_within(problem: Problem, low: Floats, high: Floats) -> Floats:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from swarmfit.arrays import Floats
+from swarmfit.fitted.blend import Member
 from swarmfit.fitted.settings import ModelSettings
 from swarmfit.models.form import Form
 from swarmfit.optimizers.newton import Descent
@@ -15,12 +16,12 @@ from swarmfit.search.cost import slope_seconds, validation_seconds
 from swarmfit.search.loop import Search
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.space import Space
-from swarmfit.tuning.problem import Found, Member, Problem, Stage, Tuned
+from swarmfit.tuning.problem import Problem, Recipe, Stage, Tuned, is_easily_memorised
 from swarmfit.tuning.recipes.exploring import drawn_within, explore
-from swarmfit.tuning.recipes.refining import Refiner
-from swarmfit.tuning.recipes.spaces import earlier_point, forecasting_forms, full_space, likely_box, make_form
+from swarmfit.tuning.recipes.refining import Refiner, stepped
+from swarmfit.tuning.recipes.spaces import earlier_point, forecasting_forms, found_of, full_space, likely_box, make_form
 from swarmfit.tuning.recipes.weighing import Candidate, weigh, weigh_forward
-from swarmfit.tuning.selection.sifting import is_easily_memorised, likely_kept, sifted, sifting_seconds
+from swarmfit.tuning.selection.sifting import likely_kept, sifted, sifting_seconds
 
 RICH_KERNELS = ("rbf", "matern52", "matern32")
 # The rich form is tried only with this many rows for each of its parameters.
@@ -39,7 +40,7 @@ class Round(NamedTuple):
 
 
 @dataclass(frozen=True)
-class RefinedGPR:
+class RefinedGPR(Recipe):
     swarm_rows: int
     rounds: tuple[Round, ...]
     retune_steps: int
@@ -58,7 +59,7 @@ class RefinedGPR:
                 make_form(problem, ("matern52",), trend=True, per_input=inputs == 1),
                 make_form(problem, ("matern52",)),
             ]
-        if problem.scheme.ordered:
+        if problem.is_series:
             return list(dict.fromkeys([*forecasting_forms(problem, ("matern32",)), *forms]))
         rich = make_form(problem, self.rich_kernels, trend=True, warp_inputs=True, transform="boxcox")
         if rows < ROWS_PER_PARAMETER * len(rich.slots):
@@ -71,20 +72,20 @@ class RefinedGPR:
         return full_space(self.forms(problem)[-1], problem)
 
     def tune(self, problem: Problem, workers: Workers, monitor: Monitor) -> Tuned:
-        problem, sifting = sifted(problem, workers, monitor.stage("Sifting the inputs", 0, 0.05))
+        problem, sifting = sifted(problem, workers, monitor.stage("sifting", 0, 0.05))
         space, starts = self.space(problem), self.rounds[0].starts
         earlier, spent, still_fits = _resume(self.forms(problem), problem)
         if still_fits:  # a few fresh particles are enough beside it
             settings = problem.settings
             budget, starts = max(settings.budget // 4, settings.chosen("population")), 2
-            problem = replace(problem, settings=settings.changed(evaluations=budget))
+            problem = problem.with_settings(evaluations=budget)
         first = drawn_within(problem, *likely_box(space))
-        watch = monitor.stage("Searching", 0, 0.1, draws_curve=True)
+        watch = monitor.stage("searching", 0, 0.1, draws_curve=True)
         search = explore(problem.subset(self.swarm_rows), space, first, workers, watch)
         tuned = self.refine(problem, distinct_best(search, space, starts), workers, monitor, earlier)
         stages = (
-            Stage("First population", Member(space.form, search.first_best)),
-            Stage("After the search", Member(space.form, search.best_point)),
+            Stage("first_population", Member(space.form, search.first_best)),
+            Stage("searched", Member(space.form, search.best_point)),
         )
         evaluations = tuned.evaluations + search.computed + spent + sifting
         return replace(tuned, search=search, searched=space.dimensions, stages=stages, evaluations=evaluations)
@@ -99,17 +100,16 @@ class RefinedGPR:
     ) -> Tuned:
         """Race these starts on the richest form, fit each plainer one from the usual starts, and blend."""
         *plainer, richest = self.forms(problem)
-        candidates, evaluations = self._race(problem, richest, starts, workers, monitor.stage("Refining", 0.1, 0.9))
+        candidates, evaluations = self._race(problem, richest, starts, workers, monitor.stage("refining", 0.1, 0.9))
         for form in plainer:
             if monitor.cancelled() and candidates:
                 break
             starts = Refiner.of(form, problem).starts()
-            more, spent = self._race(problem, form, starts, workers, monitor.stage("Trying plainer forms", 0.9, 0.9))
+            more, spent = self._race(problem, form, starts, workers, monitor.stage("plainer_forms", 0.9, 0.9))
             candidates, evaluations = candidates + more[:1], evaluations + spent
         candidates += earlier
-        members = weigh_forward(candidates, problem) if problem.scheme.ordered else weigh(candidates, problem.rows)
-        found = tuple(map(Found, full_space(members[0].form, problem).dimensions, members[0].vector))
-        return Tuned(members, found, evaluations)
+        members = weigh_forward(candidates, problem) if problem.is_series else weigh(candidates, problem.rows)
+        return Tuned(members, found_of(members[0], problem), evaluations)
 
     def _race(
         self, problem: Problem, form: Form, starts: list[Floats], workers: Workers, monitor: Monitor
@@ -118,32 +118,20 @@ class RefinedGPR:
         states = [Descent(start) for start in starts]
         evaluations = 0
         rows = 0
-        for number, (keep, steps, most_rows) in enumerate(self.rounds):
+        for (keep, steps, most_rows), part in monitor.each(self.rounds):
             refiner = Refiner(space, problem.subset(most_rows).rows)
             states = states[: 1 if monitor.cancelled() else keep]
             if len(refiner.rows) != rows:
                 states, rows = [Descent(state.point) for state in states], len(refiner.rows)
             evaluations -= sum(state.evaluations for state in states)
-            part = monitor.stage(monitor.name, number / len(self.rounds), (number + 1) / len(self.rounds))
             states = refiner.race(states, steps, workers, part)
             evaluations += sum(state.evaluations for state in states)
             states = _without_twins(states)
-            if monitor.cancelled():
-                states = states[:1]
-                break
+        states = states[:1] if monitor.cancelled() else states
         return [Candidate(Member(form, state.point), refiner.cost(state)) for state in states], evaluations
 
-    def retune(self, tuned: Tuned, problem: Problem) -> Tuned:
-        if is_easily_memorised(*problem.rows.x.shape):
-            return self.tune(problem.cold(), Workers(), Monitor())
-        if not self.retune_steps:
-            return Tuned(tuned.members)
-        members, evaluations = [], 0
-        for member in tuned.members:
-            state = Refiner.of(member.form, problem).advance(Descent(member.vector), self.retune_steps)
-            members.append(replace(member, vector=state.point))
-            evaluations += state.evaluations
-        return Tuned(tuple(members), evaluations=evaluations)
+    def settle(self, tuned: Tuned, problem: Problem, workers: Workers) -> Tuned:
+        return stepped(tuned.members, problem, self.retune_steps, workers)
 
     def seconds(self, settings: ModelSettings, rows: int, inputs: int) -> tuple[float, float]:
         kernels, kept = len(settings.kernels or self.rich_kernels), likely_kept(inputs)

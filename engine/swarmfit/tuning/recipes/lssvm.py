@@ -5,21 +5,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from swarmfit.arrays import Floats
+from swarmfit.fitted.blend import Member
 from swarmfit.fitted.settings import ModelSettings
 from swarmfit.models.form import Form
-from swarmfit.optimizers.newton import Descent
+from swarmfit.notes import Note, note
 from swarmfit.parallel.workers import Workers
 from swarmfit.search.cost import slope_seconds, validation_seconds
 from swarmfit.search.loop import Search, Stall, evaluate
 from swarmfit.search.monitor import Monitor
-from swarmfit.search.objectives import Objective
 from swarmfit.search.space import Dimension, Space
-from swarmfit.tuning.problem import Found, Member, Problem, Stage, Tuned
+from swarmfit.tuning.problem import Found, Problem, Recipe, Stage, Tuned, is_easily_memorised
 from swarmfit.tuning.recipes.exploring import drawn_within, explore, objective_of
 from swarmfit.tuning.recipes.lssvm_shapes import ROUGH, choose_shape, earlier_shape, shape_forms
-from swarmfit.tuning.recipes.refining import Refiner
+from swarmfit.tuning.recipes.refining import stepped
 from swarmfit.tuning.recipes.spaces import LSSVM_BOUNDS, earlier_point, lssvm_space
-from swarmfit.tuning.selection.sifting import is_easily_memorised, likely_kept, sifted, sifting_seconds
+from swarmfit.tuning.selection.sifting import likely_kept, sifted, sifting_seconds
 
 STALL = Stall(generations=4, gain=0.002)
 WARM_STALL = Stall(generations=2, gain=0.002)
@@ -29,7 +29,7 @@ FURTHEST = (-5.0, 9.0)
 
 
 @dataclass(frozen=True)
-class PolishedLSSVM:
+class PolishedLSSVM(Recipe):
     shape_rows: int  # widths and bends are proposed from at most this many rows
     polish: int  # Nelder-Mead's budget
     retune_steps: int
@@ -39,50 +39,58 @@ class PolishedLSSVM:
         return _two_parameters(form, np.zeros(len(form.slots)), problem)
 
     def tune(self, problem: Problem, workers: Workers, monitor: Monitor) -> Tuned:
-        problem, sifting = sifted(problem, workers, monitor.stage("Sifting the inputs", 0, 0.05))
+        problem, sifting = sifted(problem, workers, monitor.stage("sifting", 0, 0.05))
         shape, resuming = earlier_shape(problem, self.shape_rows)
         stall, polish, choosing = WARM_STALL, self.polish // 3, 0
         if shape is None:
             stall, polish = STALL, self.polish
-            watch = monitor.stage("Choosing the kernel's shape", 0.05, 0.4)
+            watch = monitor.stage("shaping", 0.05, 0.4)
             shape, choosing = choose_shape(problem, self.shape_rows, workers, watch)
 
-        watch = monitor.stage("Searching", 0.4, 0.8, draws_curve=True)
+        watch = monitor.stage("searching", 0.4, 0.8, draws_curve=True)
         opening, searches = _search_widening(shape, problem, stall, workers, watch)
         space, search = searches[-1]
-        watch = monitor.stage("Polishing", 0.8, 1)
-        point, polishing = _polish(objective_of(problem, space), space, search, polish, watch)
+        watch = monitor.stage("polishing", 0.8, 1)
+        point, polishing = _polish(problem, space, search.best_point, polish, watch, search.best_fitness)
 
         member = Member(space.form, space.vector(point))
         found = (*map(Found, space.dimensions, point), *_shape_found(member, problem))
         evaluations = sifting + resuming + choosing + polishing + sum(each.computed for _, each in searches)
         stages = (
-            Stage("First population", opening),
-            Stage("After the search", Member(space.form, space.vector(search.best_point))),
+            Stage("first_population", opening),
+            Stage("searched", Member(space.form, space.vector(search.best_point))),
         )
         return Tuned((member,), found, evaluations, search, space.dimensions, stages, self._notes(space, problem))
 
-    def _notes(self, space: Space, problem: Problem) -> list[str]:
+    def _notes(self, space: Space, problem: Problem) -> tuple[Note, ...]:
         notes = [
-            f"The best {new.name} lay at or beyond its usual bounds, so they were widened to {new.real(new.low):g} to "
-            f"{new.real(new.high):g}."
+            note("bounds_widened", parameter=new.name, low=new.real(new.low), high=new.real(new.high))
             for old, new in zip(self.space(problem).dimensions, space.dimensions, strict=True)
             if old != new
         ]
         if space.form.kernels == (ROUGH,) and not problem.settings.kernels:
-            notes.append("Validation preferred a Matern 3/2 kernel. For LS-SVMlab's gam and sig2, choose the RBF.")
-        return notes
+            notes.append(note("rough_kernel"))
+        return tuple(notes)
 
-    def retune(self, tuned: Tuned, problem: Problem) -> Tuned:
-        if is_easily_memorised(*problem.rows.x.shape):
-            return self.tune(problem.cold(), Workers(), Monitor())
+    def settle(self, tuned: Tuned, problem: Problem, workers: Workers) -> Tuned:
+        """gam and sig2 stay. The many widths and bends are what could remember some rows, or miss others."""
         (member,) = tuned.members
         if not member.form.per_input or not self.retune_steps:
             return Tuned(tuned.members)
-        # gam and sig2 stay; the many widths and bends are what could remember the held-out rows.
-        state = Refiner.of(member.form, problem).advance(Descent(member.vector), self.retune_steps)
-        vector = _two_parameters(member.form, state.point, problem).vector(_gam_and_sig2(member.form, member.vector))
-        return Tuned((Member(member.form, vector),), evaluations=state.evaluations)
+        moved = stepped(tuned.members, problem, self.retune_steps, workers)
+        space = _two_parameters(member.form, moved.members[0].vector, problem)
+        member = Member(member.form, space.vector(_gam_and_sig2(member.form, member.vector)))
+        return Tuned((member,), evaluations=moved.evaluations)
+
+    def take_in(self, tuned: Tuned, problem: Problem, workers: Workers) -> Tuned:
+        settled = self.settle(tuned, problem, workers)
+        form, vector = settled.members[0].form, settled.members[0].vector
+        space = replace(_two_parameters(form, vector, problem), dimensions=tuned.searched)
+        start = np.clip(_gam_and_sig2(form, vector), space.lower, space.upper)
+        point, polishing = _polish(problem, space, start, max(self.polish // 3, 6), Monitor())
+        member = Member(form, space.vector(point))
+        found = (*map(Found, space.dimensions, point), *_shape_found(member, problem))
+        return Tuned((member,), found, settled.evaluations + polishing)
 
     def seconds(self, settings: ModelSettings, rows: int, inputs: int) -> tuple[float, float]:
         kept, fold = likely_kept(inputs), int(0.8 * rows)
@@ -115,22 +123,25 @@ def _search_widening(
     return opening, searches
 
 
-def _polish(objective: Objective, space: Space, search: Search, budget: int, monitor: Monitor) -> tuple[Floats, int]:
+def _polish(
+    problem: Problem, space: Space, start: Floats, budget: int, monitor: Monitor, fitness: float = np.inf
+) -> tuple[Floats, int]:
     from scipy.optimize import minimize  # slow to import, and the server and most workers never polish
 
-    memo = {search.best_point.tobytes(): search.best_fitness}
+    objective = objective_of(problem, space)
+    memo = {start.tobytes(): fitness if np.isfinite(fitness) else evaluate(objective, start)}
 
     def remembered(point: Floats) -> float:
         if point.tobytes() not in memo and not monitor.cancelled():
             memo[point.tobytes()] = evaluate(objective, point)
         return min(memo.get(point.tobytes(), np.inf), 1e300)
 
-    inwards = np.where(search.best_point < (space.lower + space.upper) / 2, 1.0, -1.0)
-    simplex = np.clip(search.best_point + np.vstack([[0, 0], np.diag(inwards * [0.3, 0.1])]), space.lower, space.upper)
+    inwards = np.where(start < (space.lower + space.upper) / 2, 1.0, -1.0)
+    simplex = np.clip(start + np.vstack([[0, 0], np.diag(inwards * [0.3, 0.1])]), space.lower, space.upper)
     options = {"initial_simplex": simplex, "maxfev": budget, "xatol": 0.02, "fatol": np.inf}
     minimize(
         remembered,
-        search.best_point,
+        start,
         method="Nelder-Mead",
         bounds=list(zip(space.lower, space.upper, strict=True)),
         options=options,

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from swarmfit.arrays import Floats
+from swarmfit.fitted.blend import Member
 from swarmfit.models.form import Form
 from swarmfit.optimizers.newton import Descent
 from swarmfit.parallel.workers import Workers
 from swarmfit.search.loop import evaluate
 from swarmfit.search.monitor import Monitor
-from swarmfit.tuning.problem import Member, Problem
+from swarmfit.tuning.problem import Problem
 from swarmfit.tuning.recipes.exploring import objective_of
 from swarmfit.tuning.recipes.refining import Refiner
 from swarmfit.tuning.recipes.spaces import earlier_point, forecasting_forms, lssvm_space, make_form
@@ -36,7 +37,7 @@ def shape_forms(problem: Problem) -> list[Form]:
     is_sifted = problem.kernel_inputs is not None  # then only a trend can see the other inputs
     plainest = make_form(problem, ("rbf",), per_input=False)
     others = [make_form(problem, ("rbf",), per_input=False, trend=True), make_form(problem, ("rbf",), trend=is_sifted)]
-    if problem.scheme.ordered:
+    if problem.is_series:
         others += [form for form in forecasting_forms(problem, ("rbf",)) if form.kernels]
     else:
         others.append(make_form(problem, ("rbf",), trend=is_sifted, warp_inputs=True, transform="boxcox"))
@@ -52,7 +53,7 @@ def choose_shape(problem: Problem, most_rows: int, workers: Workers, monitor: Mo
         return Refiner.of(form, problem, most_rows if form.per_input else ONE_WIDTH_ROWS)
 
     def propose(refiner: Refiner, starts: list[Floats]) -> None:
-        part = monitor.stage(monitor.name, len(proposals) / (len(forms) + 1), (len(proposals) + 1) / (len(forms) + 1))
+        part = monitor.part(len(proposals) / (len(forms) + 1), (len(proposals) + 1) / (len(forms) + 1))
         proposals.append(_validated(refiner, refiner.race(list(map(Descent, starts)), STEPS, workers, part), problem))
 
     for refiner in map(refiner_of, forms):
@@ -74,7 +75,7 @@ def choose_shape(problem: Problem, most_rows: int, workers: Workers, monitor: Mo
 def _validated(refiner: Refiner, best_first: list[Descent], problem: Problem) -> _Proposal:
     """Whatever the search's fitness, a shape is judged by its validation error."""
     member = Member(refiner.space.form, best_first[0].point)
-    judge = replace(problem, settings=problem.settings.changed(fitness="rmse"))
+    judge = problem.with_settings(fitness="rmse")
     error = evaluate(objective_of(judge, refiner.space), member.vector)
     charge = np.exp(CHARGE * len(member.vector) / len(problem.rows))
     return _Proposal(member, charge * error, sum(state.evaluations for state in best_first) + 1)
@@ -102,6 +103,6 @@ def _earlier_member(problem: Problem) -> Member | None:
         for form in shape_forms(problem):
             space = lssvm_space(form, problem)
             point = earlier_point(space, start, within_bounds=False)
-            if point is not None and {dimension.label for dimension in space.dimensions} | {"sig2"} == set(start):
+            if point is not None and {dimension.id for dimension in space.dimensions} | {"sig2"} == set(start):
                 return Member(form, space.vector(point))
     return None

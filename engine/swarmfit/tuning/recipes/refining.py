@@ -1,13 +1,14 @@
 """Newton refinement of the likelihood, with weak priors, from one start or as a race between several."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from swarmfit.analysis.effects import main_effects
 from swarmfit.arrays import Floats
+from swarmfit.fitted.blend import Member
 from swarmfit.models.form import Form, Rows
 from swarmfit.models.likelihood import likelihood_slope
 from swarmfit.optimizers.newton import Descent, Quadratic, descend
@@ -16,8 +17,8 @@ from swarmfit.search.cost import slope_seconds
 from swarmfit.search.loop import SLICE_SECONDS
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.space import Space
-from swarmfit.tuning.problem import Problem
-from swarmfit.tuning.recipes.spaces import full_space, likely_box, prior
+from swarmfit.tuning.problem import Problem, Tuned
+from swarmfit.tuning.recipes.spaces import found_of, full_space, likely_box, prior
 
 # A gain in log likelihood below this is no evidence for anything.
 TOLERANCE = 0.15
@@ -115,3 +116,15 @@ class Refiner:
                 states[i] = state
             monitor.advance((done + length) / steps)
         return sorted(states, key=lambda state: state.value)
+
+
+def stepped(members: Sequence[Member], problem: Problem, steps: int, workers: Workers) -> Tuned:
+    """Each member after a few Newton steps on these rows."""
+    seconds = (steps + 1) * Refiner.of(members[0].form, problem).seconds
+    states = workers.map(partial(_step, problem, steps), members, seconds)
+    moved = tuple(replace(member, vector=state.point) for member, state in zip(members, states, strict=True))
+    return Tuned(moved, found_of(moved[0], problem), sum(state.evaluations for state in states))
+
+
+def _step(problem: Problem, steps: int, member: Member) -> Descent:
+    return Refiner.of(member.form, problem).advance(Descent(member.vector), steps)

@@ -3,14 +3,13 @@
 from swarmfit.fitted.settings import RACE, Model, ModelSettings, Preset
 from swarmfit.models.kernels import KERNELS
 from swarmfit.search.cost import NEIGHBOUR_SECONDS, validation_seconds
-from swarmfit.search.space import Dimension
 from swarmfit.tuning import large
-from swarmfit.tuning.problem import Recipe
+from swarmfit.tuning.baselines import BASELINES, Learner
+from swarmfit.tuning.problem import CALIBRATION_FOLDS, EXACT_ROWS, Recipe
 from swarmfit.tuning.recipes.classic import Classic
 from swarmfit.tuning.recipes.gpr import ACCURATE_GPR, ACCURATE_GPR_LONG, FAST_GPR
 from swarmfit.tuning.recipes.lssvm import ACCURATE_LSSVM, FAST_LSSVM
 from swarmfit.tuning.selection.subsets import selection_seconds
-from swarmfit.tuning.training import CALIBRATION_FOLDS, Training, pose
 
 RECIPES: dict[tuple[Model, Preset], Recipe] = {
     ("gpr", "accurate"): ACCURATE_GPR,
@@ -23,24 +22,23 @@ RECIPES: dict[tuple[Model, Preset], Recipe] = {
 LONG_TABLE = 1000
 
 
-def recipe_for(settings: ModelSettings, rows: int) -> Recipe:
-    recipe = RECIPES[settings.model, settings.preset]
-    return ACCURATE_GPR_LONG if recipe is ACCURATE_GPR and rows > LONG_TABLE else recipe
+def method_for(settings: ModelSettings, rows: int, baseline: str | None = None) -> Recipe | Learner:
+    method = BASELINES[baseline].method if baseline else RECIPES[settings.model, settings.preset]
+    return ACCURATE_GPR_LONG if method is ACCURATE_GPR and rows > LONG_TABLE else method
 
 
-def searched_dimensions(training: Training, settings: ModelSettings) -> tuple[Dimension, ...]:
-    """What the optimiser would search. Nothing is fitted."""
-    return recipe_for(settings, len(training.y)).space(pose(training, settings)[0]).dimensions
-
-
-def fit_seconds(recipe: Recipe, settings: ModelSettings, rows: int, inputs: int, check_intervals: bool = True) -> float:
+def fit_seconds(
+    recipe: Recipe | Learner, settings: ModelSettings, rows: int, inputs: int, check_intervals: bool = True
+) -> float:
     """Roughly, on one core."""
+    if isinstance(recipe, Learner):
+        return recipe.seconds(rows, inputs)
     size = rows, inputs, check_intervals
     if settings.kernel == RACE:
         return sum(fit_seconds(recipe, settings.changed(kernel=name), *size) for name in KERNELS)
     if settings.select_inputs:
         return selection_seconds(rows) + fit_seconds(recipe, settings.changed(select_inputs=False), *size)
-    if rows > large.EXACT_ROWS and settings.solver != "exact":
+    if rows > EXACT_ROWS and settings.solver != "exact":
         tune = recipe.seconds(settings, large.sample_size(settings), inputs)[0]
         if rows > large.MOST_EXACT_ROWS:  # the test rows are about a quarter as many, and some others are predicted too
             return tune + NEIGHBOUR_SECONDS * (rows / 4 + 5000)

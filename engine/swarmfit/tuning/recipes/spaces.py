@@ -7,12 +7,13 @@ import numpy as np
 
 from swarmfit.arrays import Floats
 from swarmfit.errors import InputError
+from swarmfit.fitted.blend import Member
 from swarmfit.fitted.settings import Transform
 from swarmfit.models.form import Form, Role, Slot
-from swarmfit.models.kernels import KERNELS
+from swarmfit.models.kernels import PERIODIC
 from swarmfit.models.warps import BoxCox
 from swarmfit.search.space import Dimension, Space, log_of
-from swarmfit.tuning.problem import Problem
+from swarmfit.tuning.problem import Found, Problem
 
 
 class Parameter(NamedTuple):
@@ -68,7 +69,7 @@ def make_form(
         bias=bias,
         trend=bool(settled("trend", trend)),
         bends=tuple((j, float(x[:, j].min()), float(x[:, j].max())) for j in bendable),
-        transform=None if settled("target_transform", transform) == "none" else _box_cox(problem),
+        transform=None if settled("target_transform", transform) == "none" else box_cox(problem),
         tasks=problem.tasks,
         kernel_inputs=problem.kernel_inputs,
         time=problem.time or 0,
@@ -82,21 +83,17 @@ def _is_piled_at_an_end(y: Floats) -> bool:
     return bool(max(np.sum(y == y.min()), np.sum(y == y.max())) > max(PILED_SHARE * len(y), 1))
 
 
-def _box_cox(problem: Problem) -> BoxCox | None:
+def box_cox(problem: Problem) -> BoxCox | None:
     """Measured from the user's zero where the rows come near it, else from just below the lowest row."""
-    y = problem.rows.y
+    y, zero = problem.rows.y, -problem.target.centre / problem.target.unit
     if not np.ptp(y):
         return None
-    is_positive = y.min() > problem.zero
+    is_positive = y.min() > zero
     if problem.settings.target_transform == "log":
         if not is_positive:
             raise InputError("A log transform needs a target above zero in every row. Use Box-Cox instead.")
-        return BoxCox.around(y, problem.zero)
-    return BoxCox.around(y, max(problem.zero, y.min() - np.ptp(y)) if is_positive else y.min() - 0.05 * y.std())
-
-
-def kernel_labels(form: Form) -> list[str]:
-    return ["Periodic" if form.is_periodic(term) else KERNELS[name].label for term, name in enumerate(form.terms)]
+        return BoxCox.around(y, zero)
+    return BoxCox.around(y, max(zero, y.min() - np.ptp(y)) if is_positive else y.min() - 0.05 * y.std())
 
 
 def full_space(form: Form, problem: Problem, *, textbook: bool = False) -> Space:
@@ -108,7 +105,7 @@ def full_space(form: Form, problem: Problem, *, textbook: bool = False) -> Space
         low, high = parameter.textbook if textbook else parameter.wide
         if role == "power" and problem.settings.target_transform == "log":
             low = high = 0.0
-        kernel = kernel_labels(form)[term] if term is not None and len(form.terms) > 1 else None
+        kernel = form.term_ids[term] if term is not None and len(form.terms) > 1 else None
         dimensions.append(
             Dimension(parameter.name, low, high, _owner(slot, problem), kernel, log=role not in ("power", "mix"))
         )
@@ -116,14 +113,18 @@ def full_space(form: Form, problem: Problem, *, textbook: bool = False) -> Space
     return Space(form, tuple(dimensions), np.eye(size), np.zeros(size)).bounded(problem.settings.bounds)
 
 
+def found_of(member: Member, problem: Problem) -> tuple[Found, ...]:
+    return tuple(map(Found, full_space(member.form, problem).dimensions, member.vector))
+
+
 def _owner(slot: Slot, problem: Problem) -> str | None:
     """The input that a parameter belongs to or, in a joint model, the target or the pair of them."""
     if slot.column is None:
         return None
     if slot.role == "mix":
-        first, second = (int(places[slot.column]) + 1 for places in np.tril_indices(problem.tasks))
-        return f"target {first}" if first == second else f"targets {second} and {first}"
-    return f"target {slot.column + 1}" if slot.role == "noise" else problem.names[slot.column]
+        first, second = (list(problem.targets)[places[slot.column]] for places in np.tril_indices(problem.tasks))
+        return first if first == second else f"{second} × {first}"
+    return list(problem.targets)[slot.column] if slot.role == "noise" else problem.names[slot.column]
 
 
 def lssvm_space(form: Form, problem: Problem) -> Space:
@@ -135,7 +136,7 @@ def lssvm_space(form: Form, problem: Problem) -> Space:
     renamed = {"noise": ("gam", -1.0), "length_scale": ("sig2", 0.5)}
     dimensions, matrix = [], full.matrix[:, order]
     for column, dimension in enumerate(full.dimensions[place] for place in order):
-        if dimension.name in renamed and dimension.kernel != "Periodic":
+        if dimension.name in renamed and dimension.kernel != PERIODIC:
             name, factor = renamed[dimension.name]
             dimension = Dimension(name, *LSSVM_BOUNDS, dimension.column)
             matrix[:, column] *= factor
@@ -145,9 +146,9 @@ def lssvm_space(form: Form, problem: Problem) -> Space:
 
 def earlier_point(space: Space, start: Mapping[str, float], within_bounds: bool = True) -> Floats | None:
     """An earlier fit's hyperparameters as a point of this space; None unless it had every one of them."""
-    if not all(dimension.label in start for dimension in space.dimensions):
+    if not all(dimension.id in start for dimension in space.dimensions):
         return None
-    point = np.array([log_of(start[dimension.label], dimension) for dimension in space.dimensions])
+    point = np.array([log_of(start[dimension.id], dimension) for dimension in space.dimensions])
     return np.asarray(np.clip(point, space.lower, space.upper)) if within_bounds else point
 
 

@@ -7,10 +7,11 @@ import numpy as np
 from scipy.special import softmax
 
 from swarmfit.arrays import Floats
+from swarmfit.fitted.blend import Member
 from swarmfit.fitted.calibration import FINEST
 from swarmfit.models.form import Rows
 from swarmfit.models.solver import condition
-from swarmfit.tuning.problem import Member, Problem
+from swarmfit.tuning.problem import Problem
 
 # A candidate's weight falls by a factor of e with this much less log evidence, or this much more log error.
 EVIDENCE_SOFTNESS = 5.0
@@ -68,13 +69,14 @@ def leave_one_out_rmse(member: Member, rows: Rows) -> float:
     """Of the scaled target."""
     form, vector = member.form, member.vector
     predicted = form.observed(vector, form.latent(vector, rows.y) - condition(form, vector, rows).leave_one_out()[0])
-    return float(np.sqrt(np.mean((rows.y - predicted) ** 2)))
+    return float(np.sqrt(np.average((rows.y - predicted) ** 2, weights=rows.weights)))
 
 
 def forward_rmse(member: Member, problem: Problem) -> float:
     """Of the scaled target, over a few long blocks of later rows."""
-    residuals = []
+    residuals, weights = [], []
     for rows, held in problem.scheme.folds(FORECAST_BLOCKS, problem.seed):
         latent = condition(member.form, member.vector, problem.rows.take(rows)).predict(problem.rows.x[held])[0]
         residuals.append(problem.rows.y[held] - member.form.observed(member.vector, latent))
-    return float(np.sqrt(np.mean(np.concatenate(residuals) ** 2)))
+        weights.append(problem.rows.weights[held])
+    return float(np.sqrt(np.average(np.concatenate(residuals) ** 2, weights=np.concatenate(weights))))

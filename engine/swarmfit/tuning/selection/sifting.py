@@ -12,11 +12,10 @@ from swarmfit.optimizers.newton import Descent
 from swarmfit.parallel.workers import Workers
 from swarmfit.search.cost import slope_seconds
 from swarmfit.search.monitor import Monitor
-from swarmfit.tuning.problem import Problem
+from swarmfit.tuning.problem import WIDE, Problem
 from swarmfit.tuning.recipes.refining import Refiner
 from swarmfit.tuning.recipes.spaces import make_form
 
-WIDE = 16
 ROWS = 600
 STEPS = 15
 MOST_KEPT = 2 / 3  # of the inputs; beyond that, there is little to gain
@@ -36,7 +35,7 @@ def sifted(problem: Problem, workers: Workers, monitor: Monitor) -> tuple[Proble
     every_descent: list[Descent] = []
 
     def descents(refiner: Refiner, starts: list[Floats], start: float, end: float) -> list[Descent]:
-        states = refiner.race(list(map(Descent, starts)), STEPS, workers, monitor.stage(monitor.name, start, end))
+        states = refiner.race(list(map(Descent, starts)), STEPS, workers, monitor.part(start, end))
         every_descent.extend(states)
         return states
 
@@ -74,11 +73,6 @@ def _needed(refiner: Refiner, state: Descent) -> tuple[int, ...]:
             if without < value + WORTH:
                 vector, value = trial, without
     return tuple(np.flatnonzero(np.isfinite(vector[places])).tolist())
-
-
-def is_easily_memorised(rows: int, inputs: int) -> bool:
-    """If so, a calibration fold is tuned afresh: the optimum of all the rows would remember those held out."""
-    return rows < (300 if inputs >= WIDE else 60)
 
 
 def sifting_seconds(rows: int, inputs: int) -> float:

@@ -17,7 +17,7 @@ from swarmfit.search.monitor import Monitor
 from swarmfit.search.objectives import ValidationError
 from swarmfit.search.optimizing import create_optimizer, first_population
 from swarmfit.search.space import Space
-from swarmfit.tuning.problem import Problem
+from swarmfit.tuning.problem import Problem, Screened
 
 ROWS = 300
 POPULATION, BUDGET = 30, 2400
@@ -32,10 +32,10 @@ class Subset(NamedTuple):
 
 
 class Selection(NamedTuple):
-    columns: Indices
-    front: tuple[Subset, ...]  # the best subset of each size that beats all smaller ones
-    chosen: tuple[str, ...]
-    evaluations: int
+    chosen: tuple[str, ...] = ()  # by a search, if there was one
+    front: tuple[Subset, ...] = ()  # the best subset of each size that beats all smaller ones
+    evaluations: int = 0
+    constant: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,13 +69,43 @@ def _size(points: Floats) -> Floats:
     return np.asarray(np.sum(points[..., :-2] > 0.5, axis=-1), dtype=float)
 
 
-def select_inputs(problem: Problem, owners: tuple[str, ...], workers: Workers, monitor: Monitor) -> Selection:
+def select(problem: Problem, screened: Screened, workers: Workers, monitor: Monitor) -> tuple[Problem, Selection]:
+    """The problem with only the inputs that the model will use. A joint model uses those that any target needs."""
+    selection = Selection()
+    if problem.settings.select_inputs:
+        tuning = problem.take(screened.for_tuning)
+        each = [_search(tuning.of_target(name), workers, part) for name, part in monitor.each(list(problem.targets))]
+        chosen = tuple(name for name in dict.fromkeys(problem.owners) if any(name in one.chosen for one in each))
+        selection = Selection(chosen, () if problem.tasks else each[0].front, sum(one.evaluations for one in each))
+    problem, constant = narrowed(problem, selection.chosen)
+    return problem, selection._replace(constant=constant)
+
+
+def narrowed(problem: Problem, chosen: tuple[str, ...]) -> tuple[Problem, tuple[str, ...]]:
+    """To the chosen columns, if any were, less the constant ones; and the names of those."""
+    owners = np.array(problem.owners)
+    wanted = np.isin(owners, chosen or owners)
+    varies = np.isin(owners, owners[np.isfinite(problem.scaling.unit)])
+    columns = np.flatnonzero(wanted & varies if (wanted & varies).any() else wanted)
+    x = np.ascontiguousarray(problem.rows.x[:, np.append(columns, -1) if problem.tasks else columns])
+    narrow = replace(
+        problem,
+        rows=replace(problem.rows, x=x),
+        names=tuple(problem.names[column] for column in columns),
+        owners=tuple(problem.owners[column] for column in columns),
+        scaling=problem.scaling.take(columns),
+    )
+    return narrow, tuple(dict.fromkeys(owners[wanted & ~varies].tolist()))
+
+
+def _search(problem: Problem, workers: Workers, monitor: Monitor) -> Selection:
     """With `select_inputs` True, the model's own optimiser pays for each input. Otherwise BSA finds the front."""
-    settings, names, some = problem.settings, list(dict.fromkeys(owners)), problem.subset(ROWS)
+    settings, owners, some = problem.settings, problem.owners, problem.subset(ROWS)
+    names = list(dict.fromkeys(owners))
     kernel = next((name for name in settings.kernels if not KERNELS[name].shape_name), "rbf")
     form = Form(len(owners), (kernel,), bias=True)
     space = _Switches(form, (), np.empty(0), np.empty(0), np.array([names.index(owner) for owner in owners]))
-    error = ValidationError(space, some.rows, some.folds(), "rmse", problem.unit)
+    error = ValidationError(space, some.rows, some.folds(), "rmse", problem.target.unit)
     lower = np.append(np.zeros(len(names)), [-1.0, -6.0])
     upper = np.append(np.ones(len(names)), [1.5, 0.5])
     first = first_population(problem.search_seed, POPULATION, lower, upper)
@@ -116,12 +146,7 @@ def select_inputs(problem: Problem, owners: tuple[str, ...], workers: Workers, m
         chosen = [subset for subset in front if len(subset.inputs) <= most or subset is front[0]][-1]
     else:
         chosen = min(front, key=lambda subset: subset.rmse * (1 + PRICE) ** len(subset.inputs))
-    return Selection(
-        np.flatnonzero(np.isin(owners, chosen.inputs)),
-        front,
-        chosen.inputs,
-        found.computed + len(points) - len(found.points),
-    )
+    return Selection(chosen.inputs, front, found.computed + len(points) - len(found.points))
 
 
 def _front(switches: Flags, errors: Floats, names: list[str]) -> tuple[Subset, ...]:
@@ -132,11 +157,6 @@ def _front(switches: Flags, errors: Floats, names: list[str]) -> tuple[Subset, .
                 Subset(tuple(name for name, on in zip(names, switches[row], strict=True) if on), float(errors[row]))
             )
     return tuple(front)
-
-
-def narrowed(problem: Problem, columns: Indices) -> Problem:
-    rows = replace(problem.rows, x=np.ascontiguousarray(problem.rows.x[:, columns]))
-    return replace(problem, rows=rows, names=tuple(problem.names[column] for column in columns))
 
 
 def selection_seconds(rows: int) -> float:

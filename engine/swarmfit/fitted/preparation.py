@@ -1,0 +1,87 @@
+"""The user's columns as a model's inputs."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from swarmfit.arrays import Floats, Indices
+from swarmfit.data.cells import as_numbers
+from swarmfit.data.clocks import time_order
+from swarmfit.data.encoding import Column
+from swarmfit.errors import InputError
+from swarmfit.notes import Note, note
+from swarmfit.words import listing
+
+
+@dataclass(frozen=True)
+class Preparation:
+    columns: tuple[Column, ...]
+    time_column: str | None = None  # puts the rows in order, for the columns that look back
+
+    @property
+    def needs(self) -> list[str]:
+        return list(dict.fromkeys(column.source for column in self.columns))
+
+    @property
+    def labels(self) -> list[str]:
+        return [label for column in self.columns for label in column.labels]
+
+    @property
+    def owners(self) -> list[str]:
+        """The column that each input comes from."""
+        return [column.name for column in self.columns for _ in column.labels]
+
+    @property
+    def reach(self) -> int:
+        return max(column.back for column in self.columns)
+
+    def only(self, names: Collection[str]) -> "Preparation":
+        return replace(self, columns=tuple(column for column in self.columns if column.name in names))
+
+    def fitted(self, cells: pd.DataFrame) -> "Preparation":
+        return replace(self, columns=tuple(column.fitted(cells[column.name]) for column in self.columns))
+
+    def cells(self, frame: pd.DataFrame, order: Indices) -> pd.DataFrame:
+        """Each column's values. Earlier ones are read in this order of the rows, and a gap takes the one before it."""
+        looking_back = {column.source for column in self.columns if column.back}
+        past = {name: pd.Series(as_numbers(frame[name])[order], order).ffill() for name in looking_back}
+        values = {
+            column.name: past[column.source].shift(column.back) if column.back else frame[column.source]
+            for column in self.columns
+        }
+        return pd.DataFrame(values, frame.index, copy=False)
+
+    def encode(self, cells: pd.DataFrame) -> Floats:
+        numbers = np.hstack([column.numbers(cells[column.name]) for column in self.columns])
+        return np.where(np.isnan(numbers), [value for column in self.columns for value in column.fill], numbers)
+
+    def notes(self, cells: pd.DataFrame) -> list[Note]:
+        return [each for column in self.columns if not column.back for each in column.notes(cells[column.name])]
+
+    def new_rows(self, frame: pd.DataFrame) -> tuple[Floats, list[Note]]:
+        """As numbers, with notes on what was filled in. Columns are matched by name."""
+        frame, notes = _renamed(frame.reset_index(drop=True), self.needs)
+        if absent := [name for name in self.needs if name not in frame]:
+            raise InputError(
+                f"The model needs {listing(absent, 12)}, which the table lacks. It has {listing(frame.columns, 12)}."
+            )
+        clock = self.time_column if self.reach and self.time_column in frame else None
+        cells = self.cells(frame, time_order(frame, clock))
+        notes += self.notes(cells) + ([note("looks_back", rows=self.reach)] if self.reach else [])
+        return self.encode(cells), notes
+
+
+def _renamed(frame: pd.DataFrame, needed: list[str]) -> tuple[pd.DataFrame, list[Note]]:
+    """A name that differs only in case, spaces or the width of its characters is taken, if it alone does."""
+
+    def loose(name: str) -> str:
+        return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name)).casefold()
+
+    spare = [name for name in frame.columns if name not in needed]
+    matches = {name: [other for other in spare if loose(other) == loose(name)] for name in needed if name not in frame}
+    renames = {found[0]: name for name, found in matches.items() if len(found) == 1}
+    return frame.rename(columns=renames), [note("renamed", given=old, column=new) for old, new in renames.items()]

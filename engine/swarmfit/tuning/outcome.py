@@ -1,0 +1,148 @@
+"""What the steps of a fit leave: a model, and notes on what was set aside, chosen or doubted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from swarmfit.analysis.metrics import errors
+from swarmfit.arrays import Flags, Floats, Indices, thinned
+from swarmfit.fitted.blend import Blend
+from swarmfit.fitted.model import FittedModel
+from swarmfit.fitted.predictor import Predictor
+from swarmfit.fitted.settings import ModelSettings
+from swarmfit.notes import Note, note
+from swarmfit.tuning.baselines import BASELINES, Learner
+from swarmfit.tuning.calibrating import Calibrated
+from swarmfit.tuning.dataset import Dataset
+from swarmfit.tuning.problem import EXACT_ROWS, Problem, Screened, Tuned
+from swarmfit.tuning.selection.subsets import Selection
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """What the targets of a joint model share. The problem has every training row, and only the inputs in use."""
+
+    baseline: str | None
+    problem: Problem
+    screened: Screened
+    selection: Selection
+    tuned: Tuned
+    cancelled: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Of one target."""
+
+    dataset: Dataset
+    settings: ModelSettings
+    steps: Steps
+    calibrated: Calibrated
+    race: dict[str, float] = field(default_factory=dict)  # each kernel's validation RMSE, the best first
+    spent_before: int = 0  # evaluations, by the kernels that lost a race or by the fit that this one goes on from
+
+    @property
+    def held_rows(self) -> Indices:
+        """The rows of the table that were predicted by models tuned and fitted without them."""
+        return self.dataset.train[self.calibrated.places]
+
+    @property
+    def evaluations(self) -> int:
+        """Of a joint model, this target's share."""
+        steps = self.steps
+        spent = steps.selection.evaluations + steps.tuned.evaluations + self.calibrated.evaluations
+        return self.spent_before + spent // len(steps.problem.targets)
+
+    def inputs(self, rows: Indices) -> Floats:
+        """Of these rows of the table, those that the model uses."""
+        return self.dataset.x[np.ix_(rows, np.isin(self.dataset.preparation.owners, self.steps.problem.owners))]
+
+    def rows_where(self, flags: Flags) -> Indices:
+        """In the table."""
+        return self.dataset.train[flags[self.steps.problem.rows_of_targets[self.dataset.data.target]]]
+
+    @cached_property
+    def model(self) -> FittedModel:
+        steps, data = self.steps, self.dataset.data
+        return FittedModel(
+            data.target,
+            steps.baseline,
+            data,
+            self.settings,
+            steps.problem.seed,
+            self.dataset.preparation.only(steps.problem.owners),
+            self._predictor(),
+            seen=np.sort(self.dataset.train),
+            finished=not steps.cancelled,
+            hyperparameters={dimension.id: dimension.real(value) for dimension, value in steps.tuned.found},
+            evaluations=self.evaluations,
+            notes=(*self.dataset.notes, *self.notes),
+        )
+
+    def _predictor(self) -> Predictor:
+        steps, name = self.steps, self.dataset.data.target
+        problem, tuned = steps.problem.take(np.flatnonzero(steps.screened.kept)), steps.tuned
+        known = problem.rows.x[:, :-1] if problem.tasks else problem.rows.x
+        parts = self.calibrated.calibration, tuned.mapped(problem.targets[name])
+        if steps.baseline and isinstance(learner := BASELINES[steps.baseline].method, Learner):
+            # Only Caution reads its rows, and for that a sample will do, with each input's extremes.
+            some = np.unique(np.r_[thinned(len(known), EXACT_ROWS), known.argmin(axis=0), known.argmax(axis=0)])
+            return Predictor(problem.scaling, learner.learn(problem), *parts, known[some], problem.time or 0)
+        task = list(problem.targets).index(name) if problem.tasks else None
+        blend = Blend(tuned.members, problem.rows, tuned.local, task)
+        return Predictor(problem.scaling, blend, *parts, known, tuned.members[0].form.time)
+
+    @cached_property
+    def notes(self) -> tuple[Note, ...]:
+        return (*self.steps.tuned.notes, *self.notes_on_rows(), *self._on_choices(), *self._on_trust())
+
+    def notes_on_rows(self) -> Iterator[Note]:
+        problem, screened = self.steps.problem, self.steps.screened
+        if len(copies := self.rows_where(screened.copies)):
+            yield note("copies", rows=len(copies))
+        if len(outliers := self.rows_where(screened.outliers)):
+            yield note("outliers", count=len(outliers), rows=outliers + 1)
+        if self.steps.selection.constant:
+            yield note("constant_inputs", inputs=self.steps.selection.constant)
+        if problem.scaling.wild.any():
+            yield note("wild_inputs", inputs=np.array(problem.names)[problem.scaling.wild > 0])
+
+    def _on_choices(self) -> Iterator[Note]:
+        problem, selection, screened = self.steps.problem, self.steps.selection, self.steps.screened
+        for form in (member.form for member in self.steps.tuned.members[:1]):
+            if form.period:
+                yield note("period", input=problem.names[form.time], size=form.period * problem.scaling.unit[form.time])
+            elif self.settings.periodic:
+                yield note("no_period")
+            if form.kernel_inputs and form.kernels:
+                yield note("sifted", inputs=form.inputs, kept=[problem.names[j] for j in form.columns])
+        if screened.stand_ins is not None:
+            yield note("stand_ins", kept=len(screened.stand_ins), rows=len(problem.rows))
+        elif screened.solver != "exact":
+            yield note(f"solver_{screened.solver}", rows=len(problem.rows), tuned=self.steps.tuned.most_rows)
+        if selection.chosen:
+            yield note("inputs_chosen", inputs=selection.chosen)
+        if self.race:
+            yield note("race", kernels=list(self.race), errors=list(self.race.values()))
+
+    def _on_trust(self) -> Iterator[Note]:
+        calibration, held_out, y = self.calibrated.calibration, self.calibrated.held_out, self.dataset.y
+        if self.steps.cancelled:
+            yield note("cancelled")
+        if self.settings.start:
+            yield note("warm_start")
+        if self.calibrated.widening > 1.05:
+            yield note("widened_ahead" if calibration.drift else "widened", factor=self.calibrated.widening)
+        sound = ~np.isin(self.held_rows, self.rows_where(self.steps.screened.outliers))
+        if not np.ptp(y[self.dataset.train]):
+            yield note("constant_target")
+        elif not (self.steps.cancelled or learned(y[self.held_rows][sound], held_out.mean[sound])):
+            yield note("nothing_learned")
+        yield from calibration.notes(0.95)
+
+
+def learned(actual: Floats, held_out: Floats) -> bool:
+    """Whether held-out predictions beat the mean by more than a tuned model manages on pure noise."""
+    return errors(actual, held_out)["r2"] > min(max(12 / len(actual), 0.02), 0.25)

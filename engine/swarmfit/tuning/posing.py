@@ -1,0 +1,74 @@
+"""Training rows as a scaled problem. Several targets are stacked, and each row says which one it holds."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from swarmfit.data.scaling import Scaling
+from swarmfit.data.splits import Scheme
+from swarmfit.errors import InputError
+from swarmfit.fitted.distribution import TargetMap
+from swarmfit.fitted.settings import ModelSettings
+from swarmfit.models.form import Rows
+from swarmfit.tuning.dataset import Dataset
+from swarmfit.tuning.problem import FEWEST_ROWS, Problem
+
+MOST_JOINT_VALUES = 3000
+
+
+class Request(NamedTuple):
+    """One target's rows, and the model that is wanted of them."""
+
+    dataset: Dataset
+    settings: ModelSettings
+
+
+def pose(requests: Sequence[Request], seed: int = 0, search_seed: int = 0, like: Problem | None = None) -> Problem:
+    """With `like`, the target and the inputs that it also has keep their scales, so that its optimum carries over."""
+    datasets, (first, settings) = [request.dataset for request in requests], requests[0]
+    x, labels = np.vstack([each.x[each.train] for each in datasets]), first.preparation.labels
+    scaling = Scaling.fit(x, settings.scaling)
+    targets = {request.dataset.data.target: _target_map(*request) for request in requests}
+    if like:
+        for old, label in enumerate(like.names):
+            if label in labels and np.isfinite(like.scaling.unit[old]):
+                new = labels.index(label)
+                scaling.centre[new], scaling.unit[new] = like.scaling.centre[old], like.scaling.unit[old]
+        targets = like.targets
+    x = scaling.apply(x)
+    if len(datasets) > 1:
+        x = np.column_stack([x, np.repeat(np.arange(len(datasets)), [len(each.train) for each in datasets])])
+    y = np.concatenate([targets[each.data.target].latent(each.y[each.train]) for each in datasets])
+    rows = Rows(x, y, np.concatenate([each.weights for each in datasets]))
+    groups = np.concatenate([each.groups for each in datasets])
+    scheme = Scheme(groups, first.data.validation == "time", first.data.rows_apart)
+    owners = tuple(first.preparation.owners)
+    return Problem(rows, scheme, settings, tuple(labels), owners, scaling, targets, seed, search_seed)
+
+
+def _target_map(dataset: Dataset, settings: ModelSettings) -> TargetMap:
+    y, (floor, ceiling) = dataset.y[dataset.train], settings.limits
+    if len(y) < FEWEST_ROWS:
+        raise InputError(f"A model needs at least {FEWEST_ROWS} training rows, and there are {len(y):,}.")
+    least, most = np.nanmin(dataset.y), np.nanmax(dataset.y)
+    if (floor is not None and least < floor) or (ceiling is not None and most > ceiling):
+        raise InputError(f"The target runs from {least:g} to {most:g}, which breaks the limits stated for it.")
+    scaling = Scaling.fit(y[:, None], settings.scaling)
+    centre, unit = float(scaling.centre[0]), float(scaling.unit[0])
+    if np.isinf(unit):
+        centre, unit = float(y[0]), abs(float(y[0])) or 1.0
+    return TargetMap(centre, unit, limits=settings.limits)
+
+
+def check_joint(requests: Sequence[Request]) -> None:
+    """What one coregionalised GP cannot honour is refused."""
+    first, settings = requests[0]
+    if first.data.validation == "time" or sum(len(each.train) for each, _ in requests) > MOST_JOINT_VALUES:
+        raise InputError(
+            f"A joint model takes up to {MOST_JOINT_VALUES:,} target values that are not in time order. Use one model "
+            "a target."
+        )
+    for name, allowed in (("target_transform", "none"), ("trend", False), ("solver", "exact")):
+        if (value := getattr(settings, name)) not in (None, allowed):
+            raise InputError(f"A joint model cannot take {name}={value!r}. Leave that out, or use one model a target.")

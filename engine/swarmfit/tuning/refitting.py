@@ -1,0 +1,81 @@
+"""A scored fit takes in its test rows, from the optimum that it found. Its calibration stays."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from swarmfit.fitted.blend import Member
+from swarmfit.parallel.workers import Workers
+from swarmfit.tuning import large
+from swarmfit.tuning.baselines import Learner
+from swarmfit.tuning.dataset import Dataset
+from swarmfit.tuning.outcome import Fit
+from swarmfit.tuning.posing import Request, pose
+from swarmfit.tuning.problem import Problem
+from swarmfit.tuning.recipes.registry import method_for
+from swarmfit.tuning.recipes.spaces import box_cox
+from swarmfit.tuning.screening import screen
+from swarmfit.tuning.selection.subsets import narrowed
+
+SAME_PERIOD = 0.05
+
+
+def refit(fits: Sequence[Fit], wholes: Sequence[Dataset], workers: Workers) -> list[Fit]:
+    """`wholes` has each fit's table with nothing held out. It may hold categories that the training rows lacked."""
+    steps, old = fits[0].steps, fits[0].steps.problem
+    requests = {whole.data.target: Request(whole, old.settings) for whole in wholes}
+    problem = pose([requests[name] for name in old.targets], old.seed, old.search_seed, like=old)
+    method = method_for(old.settings, len(old.rows), steps.baseline)
+    was_exact = steps.screened.solver == "exact"
+    solver = "exact" if isinstance(method, Learner) else large.solver_after(steps.screened.solver, len(problem.rows))
+    screened = screen(problem, solver, calibrating=False)
+    problem, constant = narrowed(problem, steps.selection.chosen)
+
+    members = tuple(_carried(member, old, problem) for member in steps.tuned.members)
+    tuned = replace(steps.tuned, members=members, local=solver == "neighbours")
+    if was_exact and not isinstance(method, Learner):  # a long table was tuned on a sample, which is as good as before
+        settled = method.take_in(tuned, problem.take(screened.for_tuning), workers)
+        spent = tuned.evaluations + settled.evaluations
+        tuned = replace(tuned, members=settled.members, found=settled.found or tuned.found, evaluations=spent)
+    selection = steps.selection._replace(constant=constant)
+    after = replace(steps, problem=problem, screened=screened, selection=selection, tuned=tuned)
+
+    def taken_in(fit: Fit, whole: Dataset) -> Fit:
+        calibration, target = fit.calibrated.calibration, old.targets[whole.data.target]
+        centres = tuned.mapped(target).latent(steps.tuned.mapped(target).observed(calibration.centres))
+        by_row = np.argsort(whole.train)
+        places = by_row[np.searchsorted(whole.train, fit.held_rows, sorter=by_row)]
+        calibrated = fit.calibrated._replace(calibration=replace(calibration, centres=centres), places=places)
+        return replace(fit, dataset=whole, steps=after, calibrated=calibrated)
+
+    return list(map(taken_in, fits, wholes))
+
+
+def _carried(member: Member, old: Problem, new: Problem) -> Member:
+    """The same model in the new problem's columns. A new input starts like the others from its column, or like all."""
+    form, places = member.form, {name: place for place, name in enumerate(new.names)}
+    moved = {column: places[name] for column, name in enumerate(old.names) if name in places}
+    kin = [
+        [old.names.index(name)] if name in old.names else [j for j, other in enumerate(old.owners) if other == owner]
+        for name, owner in zip(new.names, new.owners, strict=True)
+    ]
+    read = tuple(place for place, columns in enumerate(kin) if set(columns) & set(form.columns))
+    period = new.period if form.period else None
+    carried = replace(
+        form,
+        inputs=len(new.names),
+        kernel_inputs=form.kernel_inputs and read,
+        bends=tuple((moved[column], low, high) for column, low, high in form.bends if column in moved),
+        transform=form.transform and box_cox(new),
+        time=moved.get(form.time, 0),
+        period=period if period and form.period and abs(period / form.period - 1) < SAME_PERIOD else form.period,
+    )
+    values, vector = dict(zip(form.slots, member.vector, strict=True)), []
+    for slot in carried.slots:
+        if slot.role in ("length", "bend") and slot.column is not None:
+            like = [values[each] for j in kin[slot.column] if (each := slot._replace(column=j)) in values]
+            vector.append(np.mean(like or member.vector[form.places(slot.role, slot.term)]))
+        else:
+            vector.append(values[slot])
+    return Member(carried, np.array(vector), member.weight)

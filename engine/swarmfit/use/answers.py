@@ -1,0 +1,47 @@
+"""Predictions for new rows, as a table."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from swarmfit.arrays import Flags, Floats
+from swarmfit.fitted.distribution import Distribution
+from swarmfit.fitted.model import FittedModel
+from swarmfit.notes import Note, note
+
+
+class Requirement(NamedTuple):
+    value: float
+    at_least: bool = True
+
+    def chance(self, predicted: Distribution) -> Floats:
+        # Just below the value, so that a row held at a physical limit counts as reaching it.
+        return 1 - predicted.cdf(np.nextafter(self.value, -np.inf)) if self.at_least else predicted.cdf(self.value)
+
+    def met(self, actual: Floats) -> Flags:
+        return actual >= self.value if self.at_least else actual <= self.value
+
+    def __str__(self) -> str:
+        return f"{'at least' if self.at_least else 'at most'} {self.value:g}"
+
+
+def answers(model: FittedModel, x: Floats, level: float = 0.95, requirement: Requirement | None = None) -> pd.DataFrame:
+    predicted, percent = model.predictor.predict(x), f"{100 * level:g}%"
+    table = pd.DataFrame({f"Predicted {model.target}": predicted.mean})
+    table[[f"Lower {percent}", f"Upper {percent}"]] = predicted.interval(level)
+    if requirement:
+        table[f"Chance of {requirement}"] = requirement.chance(predicted)
+    return table.assign(Caution=model.novelty.reasons(model.predictor.scaling.apply(x)))
+
+
+def cautions(model: FittedModel, table: pd.DataFrame, level: float) -> list[Note]:
+    flagged = (table["Caution"] != "").sum()
+    said = ([note("outside", rows=flagged)] if flagged else []) + ([] if model.finished else [note("cancelled")])
+    return said + model.predictor.calibration.notes(level)
+
+
+def beside(frame: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    """The user's columns, then the answers. A name that is taken is never overwritten."""
+    table = table.rename(columns=lambda name: f"{name} (new)" if name in frame else name)
+    return pd.concat([frame.reset_index(drop=True), table], axis=1)
