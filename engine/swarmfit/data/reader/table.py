@@ -10,13 +10,13 @@ import pandas as pd
 from swarmfit.errors import InputError
 from swarmfit.notes import Note, sentences
 
-from .columns import type_columns
+from .cells.columns import type_columns
+from .formats.text import read_text
 from .layout import cut_table
 from .limits import MAX_BYTES, check_bytes, check_shape
 from .missing_codes import point_out_codes
 from .options import ReadOptions
 from .reading import Reading
-from .text import read_text
 
 FILE_TYPES = ("csv", "tsv", "txt", "dat", "data", "xlsx", "xlsm", "xlsb", "xls", "ods", "parquet", "mat")
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -78,16 +78,16 @@ def _contents(source: str | os.PathLike[str] | bytes | BinaryIO) -> bytes:
 def _raw_frame(data: bytes, name: str, reading: Reading) -> pd.DataFrame:
     """The contents decide the format, since instruments often save text as .xls."""
     if data.startswith(WORKBOOK_STARTS):
-        from .workbook import read_workbook
+        from .formats.workbook import read_workbook
 
         return cut_table(_guarded(read_workbook, "workbook", data, reading), reading)
     if data.startswith(b"PAR1") and b"\0" in data:
-        from .parquet import read_parquet
+        from .formats.parquet import read_parquet
 
         return _guarded(read_parquet, "Parquet file", data, reading)
     # The oldest MATLAB format has no signature.
     if (data.startswith(b"MATLAB") or name.lower().endswith(".mat")) and b"\0" in data:
-        from .matlab import read_matlab
+        from .formats.matlab import read_matlab
 
         return _guarded(read_matlab, "MATLAB file", data, reading)
     for start, kind in OTHER_STARTS.items():

@@ -9,10 +9,10 @@ import pandas as pd
 
 from swarmfit.errors import InputError
 
+from ..reading import Reading
+from ..spellings import MISSING, MISSING_AMONG_VALUES, Texts
 from .dates import numbers_as_dates, parse_dates
 from .numbers import Numerals, find_numerals, parse_numerals, plain_numbers
-from .reading import Reading
-from .spellings import MISSING, MISSING_AMONG_VALUES, Texts
 
 
 def type_columns(raw: pd.DataFrame, reading: Reading) -> pd.DataFrame:

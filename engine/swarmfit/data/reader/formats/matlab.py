@@ -10,8 +10,8 @@ from scipy.io import loadmat, whosmat
 
 from swarmfit.errors import InputError
 
-from .limits import check_shape
-from .reading import Reading
+from ..limits import check_shape
+from ..reading import Reading
 
 NUMERIC_CLASSES = ("double", "single", "int", "uint", "logical")
 

@@ -9,11 +9,11 @@ from itertools import islice
 
 from swarmfit.errors import InputError
 
-from .grid import Grid
-from .limits import MAX_COLUMNS, check_extent, check_shape
-from .options import WHITESPACE
-from .reading import Reading
-from .spellings import is_value, tidy
+from ..grid import Grid
+from ..limits import MAX_COLUMNS, check_extent, check_shape
+from ..options import WHITESPACE
+from ..reading import Reading
+from ..spellings import is_value, tidy
 
 # A short, mostly numeric file fits dozens of code pages; naming the likely ones makes the choice a sound one.
 # GB2312 is the everyday part of GBK. The whole of GBK would also claim "°C" as Windows-1252 writes it.

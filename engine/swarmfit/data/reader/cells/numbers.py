@@ -10,8 +10,8 @@ import pyarrow as pa
 from swarmfit.errors import InputError
 from swarmfit.words import listing
 
-from .reading import Reading
-from .spellings import COMMA_NUMBER, CURRENCY, EITHER_NUMBER, GAP, NUMBER, POINT_NUMBER, Texts
+from ..reading import Reading
+from ..spellings import COMMA_NUMBER, CURRENCY, EITHER_NUMBER, GAP, NUMBER, POINT_NUMBER, Texts
 
 OTHER_MARK = {".": ",", ",": "."}
 REWRITES = (

@@ -11,10 +11,10 @@ from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTyp
 
 from swarmfit.errors import InputError
 
-from .grid import Grid
-from .limits import check_extent, check_unpacked
-from .reading import Reading
-from .spellings import is_value, tidy
+from ..grid import Grid
+from ..limits import check_extent, check_unpacked
+from ..reading import Reading
+from ..spellings import is_value, tidy
 
 FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d+)"[^>/]*>')
 

@@ -9,8 +9,8 @@ import pandas as pd
 from swarmfit.errors import InputError
 from swarmfit.words import listing
 
-from .reading import Reading
-from .spellings import DATE, MONTH, ZONE, Texts
+from ..reading import Reading
+from ..spellings import DATE, MONTH, ZONE, Texts
 
 YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4})"
 REWRITES = (

@@ -4,8 +4,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from .limits import check_shape, check_unpacked
-from .reading import Reading
+from ..limits import check_shape, check_unpacked
+from ..reading import Reading
 
 
 def read_parquet(data: bytes, reading: Reading) -> pd.DataFrame:
