@@ -3,6 +3,7 @@
 import datetime
 import io
 import json
+import struct
 import zipfile
 
 import numpy as np
@@ -154,20 +155,63 @@ def test_clean_public_data_gives_no_notes(shared):
         np.testing.assert_allclose(table.frame[numbers.columns], numbers)
 
 
-def test_an_open_document_spreadsheet_is_read():
-    def cell(value):
-        kind = (
-            'office:value-type="string"'
-            if isinstance(value, str)
-            else f'office:value-type="float" office:value="{value}"'
-        )
-        return f"<table:table-cell {kind}><text:p>{value}</text:p></table:table-cell>"
+def ods_cell(value, attributes=""):
+    kind = 'value-type="string"' if isinstance(value, str) else f'value-type="float" office:value="{value}"'
+    return f"<table:table-cell office:{kind} {attributes}><text:p>{value}</text:p></table:table-cell>"
 
-    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in ROWS)
+
+def ods(**sheets):
+    tables = "".join(f'<table:table table:name="{name}">{rows}</table:table>' for name, rows in sheets.items())
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr("content.xml", f'<office:body><table:table table:name="A">{rows}</table:table></office:body>')
-    frame = read_table(content.getvalue()).frame
+        archive.writestr("content.xml", f"<office:body>{tables}</office:body>")
+    return content.getvalue()
+
+
+def ods_rows(*rows):
+    return "".join(f"<table:table-row>{''.join(row)}</table:table-row>" for row in rows)
+
+
+def test_an_open_document_spreadsheet_is_read():
+    frame = read_table(ods(A=ods_rows(*(map(ods_cell, row) for row in ROWS)))).frame
     assert [list(frame), *frame.to_numpy().tolist()] == ROWS
+
+
+def test_merged_cells_are_filled_in_their_own_open_document_sheet():
+    gap = '<table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>'
+    merged = gap + ods_rows(
+        map(ods_cell, ["a", "b", "mix"]),
+        [ods_cell(1, 'table:number-columns-repeated="2"'), ods_cell("slag", 'table:number-rows-spanned="2"')],
+        [ods_cell(2), ods_cell(3), "<table:covered-table-cell/>"],
+        map(ods_cell, [4, 5, "ash"]),
+    )
+    plain = gap + ods_rows(*(map(ods_cell, row) for row in [["a", "b", "c"], [1, 2, 3], [4, 5, 6]]))
+    data = ods(Plain=plain, Merged=merged)
+    assert read_table(data, sheet="Merged").frame["mix"].tolist() == ["slag", "slag", "ash"]
+    assert read_table(data, sheet="Plain").frame["c"].tolist() == [3, 6]
+
+
+def test_an_unnamed_parquet_index_of_dates_comes_first():
+    days = pd.date_range("2024-03-01", periods=3)
+    frame = read_table(pd.DataFrame({"x": [1, 2, 3], "y": [2.5, 1, 4]}, index=days).to_parquet()).frame
+    assert frame.to_dict("list") == {"column_1": list(days), "x": [1, 2, 3], "y": [2.5, 1, 4]}
+
+
+def test_matlab_objects_beside_a_matrix_are_left_out():
+    def element(kind, content):
+        return struct.pack("=II", kind, len(content)) + content + bytes(-len(content) % 8)
+
+    def matrix(kind, *parts):
+        return element(14, element(6, struct.pack("=II", kind, 0)) + b"".join(parts))
+
+    def nameless_bytes(count):
+        return matrix(9, element(5, struct.pack("=ii", 1, count)), element(1, b""), element(2, bytes(count)))
+
+    opaque = matrix(17, element(1, b"when"), element(1, b"MCOS"), element(1, b"datetime"), nameless_bytes(8))
+    saved = matlab(a=MATRIX)
+    table = read_table(saved[:128] + opaque + saved[128:] + nameless_bytes(4000))
+    np.testing.assert_array_equal(table.frame, MATRIX)
+    assert table.sheets == ("a",)
+    assert [remark.kind for remark in table.remarks] == ["other_variables"]

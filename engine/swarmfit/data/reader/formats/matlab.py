@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.io import loadmat, whosmat
+from scipy.io.matlab import varmats_from_mat
 
 from swarmfit.errors import InputError
 
@@ -20,7 +21,7 @@ def read_matlab(data: bytes, reading: Reading) -> pd.DataFrame:
     if data.startswith(b"MATLAB 7.3"):
         raise InputError("MATLAB 7.3 files cannot be read. Save the matrix with save(..., '-v7').")
     file: Any = io.BytesIO(data)  # the stubs allow only paths
-    variables = whosmat(file)
+    variables = _variables(data)
     shapes = {
         name: shape
         for name, shape, kind in variables
@@ -58,6 +59,20 @@ def read_matlab(data: bytes, reading: Reading) -> pd.DataFrame:
         labels = [f"{name}_{number + 1}" for number in range(matrix.shape[1])]
         parts.append(pd.DataFrame(matrix.astype(float), columns=labels if len(labels) > 1 else [name]))
     return pd.concat(parts, axis=1).set_axis(range(1, samples + 1))
+
+
+def _variables(data: bytes) -> list[tuple[str, Any, str]]:
+    """The name, shape and class of each. They are listed one by one, since SciPy fails on an object."""
+    file: Any = io.BytesIO(data)
+    parts: Any = varmats_from_mat(file) if data.startswith(b"MATLAB") else [("", file)]
+    variables: list[tuple[str, Any, str]] = []
+    for name, part in parts:
+        try:
+            variables += whosmat(part)
+        except TypeError:  # a table, string or datetime has no shape, and SciPy may not find its name
+            variables.append(("(an object)" if name == "None" else name, (), "object"))
+    # MATLAB keeps the contents of objects in a matrix of bytes.
+    return [variable for variable in variables if variable[0] != "__function_workspace__"]
 
 
 def _choices(shapes: dict[str, tuple[int, int]]) -> dict[str, list[str]]:

@@ -1,11 +1,15 @@
 """Parquet files."""
 
+import re
+
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ..limits import check_shape, check_unpacked
 from ..reading import Reading
+
+INDEX = re.compile(r"__index_level_\d+__")
 
 
 def read_parquet(data: bytes, reading: Reading) -> pd.DataFrame:
@@ -16,8 +20,10 @@ def read_parquet(data: bytes, reading: Reading) -> pd.DataFrame:
     unusable = [field.name for field in file.schema_arrow if not _is_plain(field.type)]
     if unusable:
         reading.tell("nested_columns", columns=unusable)
-    # pandas stores an unnamed index as a column of its own.
-    names = [name for name in file.schema_arrow.names if name not in [*unusable, "__index_level_0__"]]
+    # pandas stores an unnamed index after the columns. Row numbers say nothing, but dates and labels do.
+    fields = [field for field in file.schema_arrow if field.name not in unusable]
+    index = [field.name for field in fields if INDEX.fullmatch(field.name) and not pa.types.is_integer(field.type)]
+    names = index + [field.name for field in fields if not INDEX.fullmatch(field.name)]
     batches, size = [], 0
     # Repeated texts are stored once, so the true size shows only as they are unpacked.
     for batch in file.iter_batches(2_000, columns=list(dict.fromkeys(names)), use_threads=False):
@@ -26,8 +32,9 @@ def read_parquet(data: bytes, reading: Reading) -> pd.DataFrame:
     if not batches or not names:
         return pd.DataFrame()
     table = pa.Table.from_batches(batches)
-    frame = pd.DataFrame({index: _plain(column).to_pandas() for index, column in enumerate(table.columns)})
-    return frame.set_axis(table.column_names, axis=1).set_axis(frame.index + 1)
+    frame = pd.DataFrame({place: _plain(column).to_pandas() for place, column in enumerate(table.columns)})
+    frame = frame.set_axis(["" if name in index else name for name in table.column_names], axis=1)
+    return frame.set_axis(frame.index + 1)
 
 
 def _is_plain(kind: pa.DataType) -> bool:

@@ -15,6 +15,7 @@ from ..grid import Grid
 from ..limits import check_extent, check_unpacked
 from ..reading import Reading
 from ..spellings import is_value, tidy
+from .ods import Merge, merged_ranges
 
 FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d+)"[^>/]*>')
 
@@ -34,18 +35,17 @@ def read_workbook(data: bytes, reading: Reading) -> Grid:
     if not promise:
         raise InputError("Every sheet of the workbook is empty.")
     name = reading.choose_sheet(list(promise), default=max(promise, key=promise.__getitem__))
-    can_merge = b"opendocument.spreadsheet" not in data[:200]  # calamine does not list the merges of ods
-    sheet = book.get_sheet_by_name(name, load_merged_cells=can_merge)
+    is_ods = b"opendocument.spreadsheet" in data[:200]
+    sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    if can_merge:
-        _fill_merged(rows, sheet, reading)
+    _fill_merged(rows, merged_ranges(data, name) if is_ods else sheet.merged_cell_ranges, reading)
     return Grid.from_rows(enumerate((list(map(_text, row)) for row in rows), 1), reading.asked.transpose)
 
 
-def _fill_merged(rows: list[list[Any]], sheet: CalamineSheet, reading: Reading) -> None:
+def _fill_merged(rows: list[list[Any]], merges: list[Merge], reading: Reading) -> None:
     """A value merged down over several rows, such as the name of a mix, holds for each of them."""
     tops = []
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+    for (top, left), (bottom, _) in merges:
         if top < min(bottom, len(rows)) and left < len(rows[top]) and rows[top][left] != "":
             tops.append(top + 1)
             for row in rows[top + 1 : bottom + 1]:
