@@ -20,6 +20,12 @@ FORMS["tally"] = lambda counts, _: listed(f"{text!r} ({count(cells, 'cell')})" f
 
 DETAIL, CHANGE = Weight.DETAIL, Weight.CHANGE
 
+
+def _by_column(template: str) -> Wording:
+    """For a sentence that suits one column or several."""
+    return Wording(CHANGE, *(template.replace("{column}", form) for form in ("{column:name}", "{column:names}")))
+
+
 WORDINGS: dict[str, Wording] = {
     # The file
     "encoding_guessed": Wording(DETAIL, "The text was read as {encoding}. If names look wrong, set encoding."),
@@ -45,6 +51,9 @@ WORDINGS: dict[str, Wording] = {
     "rows_above_data": Wording(CHANGE, "Skipped as units or other text above the data: {rows:rows}."),
     "rows_among_data": Wording(CHANGE, "Skipped as comments, rules or repeated names: {rows:rows}."),
     "rows_below_data": Wording(CHANGE, "Skipped as totals or remarks below the data: {rows:rows}."),
+    "subtotals": Wording(CHANGE, "Skipped as statistics of the rows above them: {rows:rows}."),
+    "names_joined": Wording(DETAIL, "The names take two {noun}s, which were joined: {columns:names}."),
+    "blocks_lined_up": Wording(CHANGE, "The names change on {noun} {line}, so the columns were lined up by name."),
     "short_rows": Wording(
         CHANGE, "There are fewer than {fields} fields on {rows:places}; the last ones count as missing."
     ),
@@ -60,16 +69,8 @@ WORDINGS: dict[str, Wording] = {
         "{column:name} has numbers, but was read as text because of {cells:cells}.",
         "{column:names} have numbers, but were read as text because of {cells:cells}.",
     ),
-    "not_numbers": Wording(
-        CHANGE,
-        "Not a number in {column:name}, so read as missing: {cells:cells}.",
-        "Not a number in {column:names}, so read as missing: {cells:cells}.",
-    ),
-    "not_dates": Wording(
-        CHANGE,
-        "Not a date in {column:name}, so read as missing: {cells:cells}.",
-        "Not a date in {column:names}, so read as missing: {cells:cells}.",
-    ),
+    "not_numbers": _by_column("Not a number in {column}, so read as missing: {cells:cells}."),
+    "not_dates": _by_column("Not a date in {column}, so read as missing: {cells:cells}."),
     "decimal_guessed": Wording(
         CHANGE,
         "{cells:cells} of {column:name} was read as {number}. If that is wrong, set decimal to {other!r}.",
@@ -86,9 +87,31 @@ WORDINGS: dict[str, Wording] = {
         "The numbers in {column:name} were read as dates: {number:.10g} is {date}.",
         "The numbers in {column:names} were read as dates.",
     ),
-    "zoned_times": Wording(
-        CHANGE,
-        "The times in {column:name} have a time zone and were converted to UTC.",
-        "The times in {column:names} have a time zone and were converted to UTC.",
+    "below_limit": _by_column(
+        "Values below a limit in {column} were read as half of it, if it is above 0: {cells:cells}."
     ),
+    "above_limit": _by_column("Values above a limit in {column} were read as the limit: {cells:cells}."),
+    "below_detection": _by_column("Values below a limit with no number in {column} were read as 0: {cells:cells}."),
+    "range_centred": _by_column("Ranges in {column} were read as their middles: {cells:cells}."),
+    "spread_dropped": _by_column("The numbers in {column} were read without their spreads: {cells:cells}."),
+    "remark_dropped": _by_column("Numbers in {column} were read without the marks beside them: {cells:cells}."),
+    "codes": _by_column("The values in {column} were kept as codes, not read as quantities: {cells:cells}."),
+    "ticks": _by_column("An empty cell in {column} is not missing, but the category 'blank'."),
+    "level_matched": Wording(CHANGE, "{text:name} in {column:name} was taken for the category {level:name}."),
+    "durations": Wording(
+        CHANGE,
+        "The durations in {column:name} were read as hours: {text:name} is {hours:.6g}.",
+        "The durations in {column:names} were read as hours.",
+    ),
+    "times_joined": Wording(CHANGE, "The times in {times:name} were added to the dates in {column:name}."),
+    "days_repeated": _by_column("A time with no date in {column} was given the date above it."),
+    "date_order_guessed": Wording(
+        CHANGE,
+        "{cells:cells} of {column:name} was read as {date}. If that is wrong, set day_first.",
+        "In {column:names}, {cells:cells} were read as {date:list}. If that is wrong, set day_first.",
+    ),
+    "date_order_differs": _by_column(
+        "Day and month in {column} were read the other way round from the training table, because of {cells:cells}."
+    ),
+    "zoned_times": _by_column("The times in {column} have a time zone and were converted to UTC."),
 }

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from datetime import timedelta
 from typing import TypeAlias
 
 import pandas as pd
@@ -17,6 +18,7 @@ MISSING = frozenset(
 MISSING_AMONG_VALUES = MISSING | {"none", "nil"}
 
 GAP = "[ '’\u00a0\u202f\u2009]"
+LETTER = "[A-Za-zÀ-ÖØ-öø-ӿ一-鿿]"
 CURRENCY = "[$€£¥₹]"
 
 
@@ -35,6 +37,22 @@ COMMA_NUMBER = _number(",", r"\.")
 NUMBER = f"(?:{POINT_NUMBER}|{COMMA_NUMBER})"
 # 1,234 and 1.234 are each a number under both conventions, a thousand times apart.
 EITHER_NUMBER = "[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}"
+# A number from a spreadsheet's cell is marked so, lest 1.234 be taken for 1234.
+STORED = r"^(-?[1-9][0-9]{0,2}\.[0-9]{3})e0$"
+KEPT_AS_TEXT = r'^(?:\'|=")(.*?)"?$'  # how spreadsheets stop a code from becoming a number
+BELOW, ABOVE = "(?:<=?|[≤⩽＜])", "(?:>=?|[≥⩾＞])"
+SPREAD = f"(?:±|\\+/?-) ?{NUMBER}"
+TIMES_TEN = r" ?[x×*·] ?10(?:\^|\*\*)\(?([-+]?[0-9]+)\)?"
+
+_UNITS = ("w(?:ks?|eeks?)", "d(?:ays?)?", "h(?:rs?|ours?)?", "min(?:s|utes?)?", "s(?:ecs?|econds?)?")
+_AMOUNT = r"\d+(?:[.,]\d+)?"
+_ELAPSED = r"\d+:[0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?: ?h)?"
+_SPAN = f"{_AMOUNT} ?(?:{'|'.join(_UNITS)})"
+# 85:00:00, "3 days, 13:00:00", "1 h 30 min" or PT1H30M. An m is a minute only beside another unit.
+DURATION = _ascii(
+    rf"-?(?:(?:{_SPAN},? )?{_ELAPSED}|(?:{_SPAN},? ?)+(?:{_AMOUNT} ?m(?: ?{_SPAN})?)?|{_AMOUNT} ?m ?{_SPAN}"
+    rf"|P(?:\d+D)?T(?:{_AMOUNT}[HMS])+)"
+)
 
 MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DAYS = (
@@ -50,7 +68,12 @@ ZONE = r"(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?)"
 CLOCK = r"\d\d?[:.]\d\d(?:[:.]\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?"
 DATE = _ascii(rf"(?:{'|'.join(_DAYS)})(?:(?:t|,? +){CLOCK}(?: ?{ZONE})?)?")
 
-_VALUE = re.compile(rf"[-−(']?(?:{CURRENCY} ?)?{NUMBER}\s?(?:[-%)]|{CURRENCY})?|{DATE}", re.IGNORECASE | re.ASCII)
+_MEASURE = rf"{NUMBER}(?:d[-+]?\d+|{TIMES_TEN})?(?: ?{SPREAD})?"
+_VALUE = re.compile(
+    rf"[-−(']?(?:{CURRENCY} ?)?{_MEASURE}\s?(?:[-%)]|{CURRENCY})?|{DATE}|-?(?:\d+ days?,? )?{_ELAPSED}",
+    re.IGNORECASE | re.ASCII,
+)
+LIMIT = re.compile(rf"(?:{BELOW}|{ABOVE}) ?{NUMBER}|{BELOW} ?[A-Za-z.]{{2,6}}")
 
 
 def tidy(text: str) -> str:
@@ -62,6 +85,17 @@ def tidy(text: str) -> str:
     )
 
 
+def elapsed(span: timedelta) -> str:
+    """As a spreadsheet shows it, with a unit that tells it from a time of day."""
+    minutes, seconds = divmod(abs(span).total_seconds(), 60)
+    clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}".rstrip("0").removesuffix(".")
+    return f"{'-' * (span < timedelta(0))}{clock} h"
+
+
+def as_typed(text: str) -> str:
+    return re.sub(STORED, r"\1", text)
+
+
 def is_value(text: str) -> bool:
-    """Whether a cell holds a number or a date."""
+    """Whether a cell holds a number, a date or a time."""
     return len(text) < 60 and _VALUE.fullmatch(text) is not None

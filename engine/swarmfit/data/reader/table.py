@@ -1,8 +1,9 @@
 """From a path or bytes to a table."""
 
 import os
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import Any, BinaryIO, TypeVar
 
 import pandas as pd
@@ -10,17 +11,21 @@ import pandas as pd
 from swarmfit.errors import InputError
 from swarmfit.notes import Note, sentences
 
-from .cells.columns import type_columns
+from .cells.columns import assemble, name_columns, type_columns
+from .cells.written import as_written
 from .formats.text import read_text
+from .known import Kind, Known
 from .layout import cut_table
 from .limits import MAX_BYTES, check_bytes, check_shape
 from .missing_codes import point_out_codes
 from .options import ReadOptions
 from .reading import Reading
+from .spellings import is_value
 
 FILE_TYPES = ("csv", "tsv", "txt", "dat", "data", "xlsx", "xlsm", "xlsb", "xls", "ods", "parquet", "mat")
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 OTHER_STARTS = {b"%PDF": "a PDF", b"\x1f\x8b": "a gzip archive", b"\x89PNG": "a picture", b"\xff\xd8\xff": "a picture"}
+KINDS: dict[str, Kind] = {"i": "number", "f": "number", "M": "date", "O": "category"}
 
 Cells = TypeVar("Cells")
 
@@ -32,23 +37,61 @@ class Table:
     reading: ReadOptions  # what was used; passing it back gives the same frame
     sheets: tuple[str, ...] = ()
     missing_codes: tuple[str, ...] = ()  # likely codes for "missing", seen but not applied
+    zoned: tuple[str, ...] = ()  # columns whose times had a zone, and are now UTC
+    kinds: dict[str, Kind] = field(default_factory=dict)  # for reading other files of the same layout
+    _read_again: Callable[[], pd.DataFrame] | None = field(default=None, repr=False)
 
     @property
     def notes(self) -> list[str]:
         return sentences(self.remarks)
 
+    @cached_property
+    def as_written(self) -> pd.DataFrame:
+        """The rows of `frame` as the user typed them, with the columns that were empty or joined to another."""
+        return self._read_again() if self._read_again else self.frame
 
-def read_table(source: str | os.PathLike[str] | bytes | BinaryIO, *, name: str | None = None, **options: Any) -> Table:
-    """Read a local file, or its contents. `options` are the fields of `ReadOptions`."""
-    reading = Reading(ReadOptions.checked(options))
+
+def read_table(
+    source: str | os.PathLike[str] | bytes | BinaryIO,
+    *,
+    name: str | None = None,
+    kinds: Mapping[str, Kind] | None = None,
+    levels: Mapping[str, Iterable[str]] | None = None,
+    day_first_if_unsure: bool | None = None,
+    **options: Any,
+) -> Table:
+    """Read a local file, or its contents. `options` are the fields of `ReadOptions`.
+
+    For new rows, `kinds`, `levels` and `day_first_if_unsure` say how the training table was read.
+    """
+    asked, known = ReadOptions.checked(options), Known.checked(kinds or {}, levels or {}, day_first_if_unsure)
+    reading = Reading(asked, known)
     data = _contents(source)
     name = name or str(source if isinstance(source, str | os.PathLike) else getattr(source, "name", ""))
     raw = _raw_frame(data, name, reading)
     check_shape(*raw.shape)
-    frame = type_columns(raw, reading)
+    frame = assemble(type_columns(name_columns(raw, reading), reading), reading)
     codes = point_out_codes(frame, reading)
-    used = ReadOptions(**reading.used, missing=reading.asked.missing)
-    return Table(frame, tuple(reading.notes), used, reading.sheets, codes)
+    return Table(
+        frame,
+        tuple(reading.notes),
+        ReadOptions(**reading.used, missing=asked.missing),
+        reading.sheets,
+        codes,
+        reading.columns_with("zoned_times"),
+        {
+            str(name): "duration" if name in reading.durations else KINDS[dtype.kind]
+            for name, dtype in frame.dtypes.items()
+        },
+        partial(_as_written, data, name, asked, known),  # the file takes less room than its cells would
+    )
+
+
+def _as_written(data: bytes, name: str, asked: ReadOptions, known: Known) -> pd.DataFrame:
+    reading = Reading(asked, known)
+    raw = name_columns(_raw_frame(data, name, reading), reading)
+    reading.asked = asked.changed(missing=[code for code in asked.missing if not is_value(code)])  # -999 stays a number
+    return as_written(raw, reading)
 
 
 def _contents(source: str | os.PathLike[str] | bytes | BinaryIO) -> bytes:

@@ -4,10 +4,12 @@ import re
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ..limits import check_shape, check_unpacked
 from ..reading import Reading
+from ..spellings import elapsed
 
 INDEX = re.compile(r"__index_level_\d+__")
 
@@ -43,8 +45,12 @@ def _is_plain(kind: pa.DataType) -> bool:
 
 def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Numbers as they are, and the rest as the text that a CSV file would hold."""
-    if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
-        return column
-    if pa.types.is_decimal(column.type):
-        return column.cast(pa.string()).cast(pa.float64())
+    kind = column.type
+    if pa.types.is_duration(kind):
+        return pa.chunked_array([["" if span is None else elapsed(span) for span in column.to_pylist()]], pa.string())
+    is_whole = pa.types.is_integer(kind) or (pa.types.is_decimal(kind) and kind.scale == 0)
+    if pa.types.is_floating(kind) or pa.types.is_decimal(kind) or is_whole:
+        numbers = (column.cast(pa.string()) if pa.types.is_decimal(kind) else column).cast(pa.float64(), safe=False)
+        if not is_whole or (pc.max(pc.abs(numbers)).as_py() or 0) < 2**53:  # long identifiers do not fit a float
+            return numbers
     return column.cast(pa.large_string()).fill_null("")

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 
 from swarmfit.errors import InputError
 
@@ -74,7 +74,7 @@ def _lines(text: str) -> Iterator[str]:
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     if separator == WHITESPACE:
-        lines, separator = (line.strip().replace("\t", " ") + "\n" for line in lines), " "
+        lines, separator = (line.strip().replace("\t", " ").replace(" ± ", "±") + "\n" for line in lines), " "
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
@@ -136,6 +136,7 @@ def _fit(sample: list[str], separator: str) -> float:
 
 def _is_aligned(sample: list[str]) -> bool:
     """Whether wide gaps mark the columns, so that single spaces belong to names and values."""
+    sample = list(dropwhile(lambda line: not WIDE_GAP.search(line.strip()), sample))  # titles
     wide = {len(WIDE_GAP.split(line.strip())) for line in sample}
     return (
         len(wide) == 1

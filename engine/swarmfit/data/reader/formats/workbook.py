@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from datetime import timedelta
 from functools import reduce
 from itertools import islice
 from typing import Any
@@ -14,9 +15,10 @@ from swarmfit.errors import InputError
 from ..grid import Grid
 from ..limits import check_extent, check_unpacked
 from ..reading import Reading
-from ..spellings import is_value, tidy
+from ..spellings import STORED, elapsed, is_value, tidy
 from .ods import Merge, merged_ranges
 
+_STORED = re.compile(STORED)
 FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d+)"[^>/]*>')
 
 
@@ -83,6 +85,7 @@ def _holds_table(sheet: CalamineSheet) -> bool:
 def _text(cell: object) -> str:
     if isinstance(cell, float):
         text = repr(cell).removesuffix(".0")
-        # A fourth decimal keeps a stored 1.234 from ever being taken for 1234.
-        return text + "0" if text[-4:-3] == "." and "e" not in text else text
+        return text + "e0" if text[-4:-3] == "." and _STORED.match(text + "e0") else text
+    if isinstance(cell, timedelta):
+        return elapsed(cell)
     return cell.value if isinstance(cell, CellError) else tidy(str(cell))
