@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ PIECES = [
     *["1", "2.5", "3,5", "1,234", "1.234", "-999", "1e999", "9" * 20, "5%", "$3", "(4)", "7 kg", "٣", "inf"],
     *["x", "date", "Total", "é", "NA", "", "", "#", "# a", "---", '"', "a b", "\0"],
     *["01/02/2024", "25/01/2024", "2024-13-45", "2024-01-05 10:00+02:00", "0000-01-01", "Jan-24", "45000"],
+    *["<0.5", "1 ± 2", "007", "A356", "Na", "10:30", "36:00:00", "2 h", "3-5", "b", "c"],
 ]
 OPTIONS = st.fixed_dictionaries(
     {},
@@ -45,6 +47,10 @@ def table_or_refusal(data, **options):
         assert set(map(str, frame.dtypes)) <= {"float64", "int64", "datetime64[us]", "str"}
         assert not np.isinf(frame.select_dtypes("number")).any(axis=None)
         pd.testing.assert_frame_equal(read_table(data, **table.reading.model_dump()).frame, frame)
+        assert len(table.as_written) == len(frame)
+        assert set(frame) <= set(table.as_written)
+        assert all(table.notes)
+        json.dumps(table.remarks, allow_nan=False)
         return
     assert len(message.splitlines()) == 1
 

@@ -15,7 +15,7 @@ from .cells.columns import assemble, name_columns, type_columns
 from .cells.written import as_written
 from .formats.text import read_text
 from .known import Kind, Known
-from .layout import cut_table
+from .layout.cut import cut_table
 from .limits import MAX_BYTES, check_bytes, check_shape
 from .missing_codes import point_out_codes
 from .options import ReadOptions

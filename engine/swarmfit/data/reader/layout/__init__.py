@@ -1,0 +1,1 @@
+"""Where the names and the samples are in a grid."""
