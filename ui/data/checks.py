@@ -4,54 +4,50 @@ from functools import partial
 
 import streamlit as st
 
-from swarmfit.notes import Note
-from swarmfit.words import joined
+from swarmfit.notes import Note, sentences
+from swarmfit.study.checks.check import Check
 from ui.state.visitor import Visitor
 from ui.widgets import show
 from ui.widgets.controls import attempt, data_fields
 from ui.widgets.text import plain
 
 MOST_CARDS = 6
+REMEDIES = {"time": ("Use time order", "Shuffle instead"), "groups": ("Test on new groups", "Shuffle instead")}
 
 
-def show_checks(visitor: Visitor, other_notes: list[Note]) -> None:
-    data, upload = visitor.study.data, visitor.upload
-    fields = data_fields(visitor)
-    if upload and upload.table and (codes := upload.table.missing_codes):
-        other_notes = [note for note in other_notes if note.kind != "missing_code"]
+def show_checks(visitor: Visitor, notes: list[Note]) -> None:
+    data, fields = visitor.study.data, data_fields(visitor)
+    if visitor.target_is_a_guess:
         with _card(
-            "missing_codes", f"The table holds {joined(codes)}, which often stands for a missing value.", heeded=False
+            "guess", f"{data.target!r} is a guess at the column to predict. If it is wrong, choose the Target.", False
         ):
-            missing = (*upload.options.missing, *codes)
             st.button(
-                "Treat as missing",
-                key="treat_as_missing",
-                on_click=attempt,
-                args=(lambda: visitor.reread(missing=missing),),
+                "Yes, predict it", key="confirm_target", on_click=setattr, args=(visitor, "target_is_a_guess", False)
             )
+    codes = [note for note in notes if note.kind == "code_as_missing"]
+    if codes or data.keep_codes:
+        said = " ".join(sentences(codes)) or "Codes such as -999 are taken for real numbers."
+        with _card("missing_codes", said, heeded=not data.keep_codes):
+            label = "Treat as missing" if data.keep_codes else "Keep as numbers"
+            st.button(label, key="toggle_codes", on_click=partial(fields.set, keep_codes=not data.keep_codes))
     # The weightiest first. A long tail of constant columns is only listed.
     checks = sorted(visitor.source.checks_for(data), key=lambda check: check.kind == "idle")
     for number, check in enumerate(checks[:MOST_CARDS]):
-        question = " Which do you want to predict?" if check.kind == "target" else ""
-        with _card(f"check_{number}", f"{check.note(data)}{question}", check.is_heeded(data)):
-            for place, name in enumerate(check.columns if question else ()):
-                st.button(
-                    f"Predict {plain(name)}",
-                    key=f"retarget_{number}_{place}",
-                    on_click=attempt,
-                    args=(visitor.retarget, name),
-                )
-            if question:
-                st.button(
-                    "Predict all",
-                    key=f"all_targets_{number}",
-                    on_click=attempt,
-                    args=(visitor.add_targets, check.columns),
-                )
-            labels = ("Use time order", "Shuffle instead") if check.kind == "time" else ("Switch off", "Switch on")
-            label, changes = labels[check.is_heeded(data)], check.toggle(data)
-            st.button(label, key=f"remedy_{number}", on_click=attempt, args=(partial(fields.set, **changes),))
-    show.notes([*other_notes, *(check.note(data) for check in checks[MOST_CARDS:])])
+        _show_check(visitor, check, number)
+    show.notes([*(note for note in notes if note not in codes), *(check.note(data) for check in checks[MOST_CARDS:])])
+
+
+def _show_check(visitor: Visitor, check: Check, number: int) -> None:
+    data = visitor.study.data
+    question, is_heeded = check.question(data), check.is_heeded(data)
+    labels = ("No, leave it out", "Yes, use it") if question else REMEDIES.get(check.kind, ("Switch off", "Switch on"))
+    with _card(f"check_{number}", f"{check.note(data)} {question or ''}", is_heeded):
+        remedy = partial(data_fields(visitor).set, **check.toggle(data))
+        st.button(labels[is_heeded], key=f"remedy_{number}", on_click=attempt, args=(remedy,))
+        if check.kind == "target":
+            st.button(
+                "Predict all", key=f"all_targets_{number}", on_click=attempt, args=(visitor.add_targets, check.columns)
+            )
 
 
 def _card(key: str, sentence: str, heeded: bool) -> st.delta_generator.DeltaGenerator:

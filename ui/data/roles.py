@@ -1,9 +1,11 @@
 """What each column is for, and how the rows are split."""
 
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
+from swarmfit.errors import InputError
 from swarmfit.study.spec import Study
 from ui.state.visitor import Visitor
 from ui.widgets.controls import Fields, control, data_fields, file_box
@@ -71,6 +73,7 @@ def pick_validation(visitor: Visitor) -> None:
             "Columns that make a group",
             "group_by",
             options=others,
+            placeholder=f"{len(data.blocks) + 1} blocks of rows" if data.blocks else None,
             help="Such as a batch, or every ingredient of a mix.",
         )
     if data.validation == "time":
@@ -106,6 +109,23 @@ def pick_test_file(visitor: Visitor) -> None:
         file_box("Or test on another file", "test_upload", visitor.open_test_file)
 
 
+def _pick_blanks(visitor: Visitor, numbers: list[str]) -> None:
+    data, fields = visitor.study.data, data_fields(visitor)
+    with_blanks = [name for name in numbers if name in data.inputs and visitor.source.frame[name].hasnans]
+    if with_blanks:
+        with suppress(InputError):  # the page reports it
+            control(
+                st.multiselect,
+                "A blank means none in",
+                f"{fields.prefix}_blank_is_zero",
+                [name for name in visitor.dataset().preparation.zeros if name in with_blanks],
+                lambda names: fields.set(blank_is_zero=names),
+                options=with_blanks,
+                placeholder="No column",
+                help="As for an ingredient that was left out. Elsewhere, a blank is a value that is unknown.",
+            )
+
+
 def pick_split(visitor: Visitor) -> None:
     fields = data_fields(visitor)
     fields.control(
@@ -135,6 +155,7 @@ def pick_split(visitor: Visitor) -> None:
         options=codes,
         help="They are treated as categories, with no order.",
     )
+    _pick_blanks(visitor, codes)
     both = Fields(visitor, "both", visitor.study.gpr, Study.with_both_models)
     both.choice(
         "Scaling",

@@ -1,15 +1,18 @@
 """Predictions for the rows that a visitor gives."""
 
+from typing import cast
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from swarmfit.arrays import Floats
+from swarmfit.data.gaps import Encoded
 from swarmfit.errors import InputError
 from swarmfit.notes import Note, note
 from swarmfit.present import exports
 from swarmfit.use.answers import beside, cautions
+from swarmfit.use.new_rows import read_new_rows
 from swarmfit.words import count, listing
 from ui.state.bench import Bench
 from ui.state.visitor import Visitor
@@ -29,7 +32,7 @@ def show_new_rows(visitor: Visitor, bench: Bench, top: DeltaGenerator) -> None:
     with right:
         paste_box("new", visitor.open_new_rows)
     try:
-        frame, x, notes = _rows(visitor, bench)
+        frame, rows, notes = _rows(visitor, bench)
     except InputError as error:
         st.error(plain(error), icon=":material/error:")
         frame = pd.DataFrame()
@@ -39,7 +42,7 @@ def show_new_rows(visitor: Visitor, bench: Bench, top: DeltaGenerator) -> None:
             st.caption(plain(f"They need the columns {listing(bench.model.preparation.needs, 30)}."))
         return
 
-    answers = bench.answers(x)
+    answers = bench.answers(rows)
     table = beside(frame, answers)
     with top:
         show.finding(f"{bench.model.target} is predicted for {count(len(table), 'row')}.")
@@ -60,10 +63,15 @@ def show_new_rows(visitor: Visitor, bench: Bench, top: DeltaGenerator) -> None:
     )
 
 
-def _rows(visitor: Visitor, bench: Bench) -> tuple[pd.DataFrame, Floats, list[Note]]:
+def _rows(visitor: Visitor, bench: Bench) -> tuple[pd.DataFrame, Encoded, list[Note]]:
     """The rows that the visitor gave, or else those of the table that have no target."""
-    if table := visitor.new_rows:
-        x, notes = bench.model.preparation.new_rows(table.frame)
-        return table.frame, x, [*table.remarks, *notes]
-    rows = np.flatnonzero(np.isnan(bench.dataset.y))
-    return bench.dataset.frame.iloc[rows], bench.dataset.x[rows], [note("own_rows")]
+    if given := visitor.new_rows:
+        options = visitor.upload.options.for_other_files() if visitor.upload else {}
+        if st.session_state.get("rows_read_for") != (question := (bench.key, given, options)):
+            frame, as_written, notes = read_new_rows([bench.model], given[1], name=given[0], **options)
+            rows, filled = bench.model.preparation.new_rows(frame)
+            st.session_state.update(rows_read_for=question, rows_read=(as_written, rows, notes + filled))
+        return cast(tuple[pd.DataFrame, Encoded, list[Note]], st.session_state["rows_read"])
+    unknown = np.flatnonzero(np.isnan(bench.dataset.y))
+    frame = bench.results.source.as_written.iloc[unknown] if len(unknown) else pd.DataFrame()
+    return frame, bench.dataset.encoded.take(unknown), [note("own_rows")]

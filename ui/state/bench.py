@@ -12,7 +12,7 @@ from weakref import WeakSet
 import pandas as pd
 import streamlit as st
 
-from swarmfit.arrays import Floats
+from swarmfit.data.gaps import Encoded
 from swarmfit.errors import InputError
 from swarmfit.fitted.distribution import Distribution
 from swarmfit.fitted.model import FittedModel
@@ -57,15 +57,22 @@ class Bench:
         x = varied(self.model.preparation, point, [{}, *changes])
         return assistant().ask_model(self.key, self.model, partial(predict_around, x=x))
 
-    def answers(self, x: Floats) -> pd.DataFrame:
+    def answers(self, rows: Encoded) -> pd.DataFrame:
         """In pieces, so that other visitors' questions get in between; and only once for the same rows."""
-        question = self.key, self.level, self.requirement, hashlib.sha256(x.tobytes()).digest()
+        question = (
+            self.key,
+            self.level,
+            self.requirement,
+            hashlib.sha256(rows.x.tobytes() + rows.doubt.tobytes()).digest(),
+        )
         if st.session_state.get("question") != question:
             answer = partial(answers, level=self.level, requirement=self.requirement)
             with st.spinner("Predicting…"):
                 pieces = [
-                    assistant().ask_model(self.key, self.model, partial(answer, x=x[start : start + PIECE]))
-                    for start in range(0, len(x), PIECE)
+                    assistant().ask_model(
+                        self.key, self.model, partial(answer, rows=rows.take(slice(start, start + PIECE)))
+                    )
+                    for start in range(0, len(rows.x), PIECE)
                 ]
             st.session_state.update(question=question, answers=pd.concat(pieces, ignore_index=True))
         return pd.DataFrame(st.session_state["answers"])

@@ -12,14 +12,13 @@ from swarmfit.data.examples import EXAMPLES
 from swarmfit.data.reader import ReadOptions, Table, read_table
 from swarmfit.fitted.roles import DataSettings
 from swarmfit.jobs.job import Job
-from swarmfit.study.checks.columns import column_checks, likely_target
 from swarmfit.study.checks.suggest import suggest, with_targets
 from swarmfit.study.comparison.planning import plan_comparison
 from swarmfit.study.planning import plan
 from swarmfit.study.results import Results
 from swarmfit.study.saving import Saved, unpack_study
 from swarmfit.study.settings_file import Origin
-from swarmfit.study.source import Source
+from swarmfit.study.source import Source, read_like
 from swarmfit.study.spec import Study
 from swarmfit.study.tasks import Task
 from swarmfit.tuning.dataset import Dataset
@@ -75,8 +74,9 @@ class Visitor:
         self.has_uploaded = False
         self.example: str | None = FIRST_EXAMPLE
         self.upload: Upload | None = None
+        self.target_is_a_guess = False
         self.shown_target = ""  # of several
-        self.new_rows: Table | None = None
+        self.new_rows: tuple[str, bytes] | None = None  # each model reads them in its own way
         self.source = _example(FIRST_EXAMPLE)
         self.study = Study(data=self._suggest(self.source))
         self.slots = {"tuning": Slot(), "comparison": Slot()}
@@ -119,11 +119,13 @@ class Visitor:
     def open_test_file(self, name: str, content: bytes | None) -> None:
         """None goes back to splitting the table."""
         if (upload := self.upload) and upload.table:
-            test = None if content is None else (name, self._read_like_upload(name, content))
+            self._receive(content or b"")
+            test = None if content is None else (name, read_like(upload.table, upload.options, content, name))
             self._open_upload(upload, upload.table, test)
 
     def open_new_rows(self, name: str, content: bytes) -> None:
-        self.new_rows = self._read_like_upload(name, content)
+        self._receive(content)
+        self.new_rows = name, content
 
     def open_saved(self, saved: Saved) -> None:
         saved.source.dataset(saved.study.data)
@@ -131,6 +133,7 @@ class Visitor:
             if slot.job:
                 slot.job.stop()
         self.source, self.study, self.example, self.upload = saved.source, saved.study, None, None
+        self.target_is_a_guess = False
         self.slots = {kind: Slot(saved.results.get(kind)) for kind in self.slots}
         self._origin = Origin(file=saved.source.name)
 
@@ -141,11 +144,15 @@ class Visitor:
         return self._origin.changed(digest=self.source.digest)
 
     def retarget(self, target: str) -> None:
-        """The checks run again for the new target. How the rows are split stays as it was."""
-        inputs = self._suggest(self.source, target).inputs
-        self.study = self.study.with_data(target=target, other_targets=(), inputs=inputs).with_both_models(
-            **OF_ONE_TARGET
-        )
+        """The checks run again for the new target. How the rows are split stays, if the visitor chose it and it can."""
+        data, suggested = self.study.data, self._suggest(self.source, target)
+        was_suggested = self._suggest(self.source, data.target)
+        split = ("validation", "group_by", "blocks", "time_column")
+        is_chosen = any(getattr(data, name) != getattr(was_suggested, name) for name in split)
+        keeps = is_chosen and target not in (data.time_column, *data.group_by)
+        changes = {name: getattr(suggested, name) for name in ("inputs", *(() if keeps else split))}
+        self.study = self.study.with_data(target=target, other_targets=(), **changes).with_both_models(**OF_ONE_TARGET)
+        self.target_is_a_guess = False
 
     def add_targets(self, others: Sequence[str]) -> None:
         self.study = self.study.changed(data=with_targets(self.source, self.study.data, others, assistant().ask))
@@ -167,11 +174,6 @@ class Visitor:
         self.has_uploaded = True
         limits().admit_upload(len(content))
 
-    def _read_like_upload(self, name: str, content: bytes) -> Table:
-        self._receive(content)
-        options = self.upload.options.for_other_files() if self.upload else {}
-        return read_table(content, name=name, **options)
-
     def _open_upload(self, upload: Upload, table: Table, test: tuple[str, Table] | None) -> None:
         reading = upload.options.model_dump(exclude_defaults=True)
         origin = Origin(file=upload.name, test_file=test[0] if test else None, reading=reading)
@@ -185,7 +187,7 @@ class Visitor:
         suggested = self._suggest(source, target if same else None)
         if not same:
             self.study = self.study.changed(data=suggested).with_both_models(**OF_ONE_TARGET)
-            self.new_rows = None
+            self.new_rows, self.target_is_a_guess = None, origin.example is None
         elif suggested != self._suggest(self.source, target):
             self.study = self.study.changed(data=suggested)
         self.source, self._origin, self.example = source, origin, origin.example
@@ -197,7 +199,4 @@ class Visitor:
 
 @st.cache_resource(show_spinner=False)
 def _example(name: str) -> Source:
-    """The examples' order is known, so opening one waits for no model."""
-    frame = EXAMPLES[name].load()
-    target = str(likely_target(frame))
-    return Source(EXAMPLES[name].label, frame, checks={target: tuple(column_checks(frame, target))})
+    return Source(EXAMPLES[name].label, EXAMPLES[name].load())

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from swarmfit.analysis.quick import ranks
 from swarmfit.arrays import Floats, Indices
 
 MOST_WAVES = 8
@@ -14,9 +15,9 @@ def main_effects(x: Floats, y: Floats) -> Indices:
     Inputs join an additive model one at a time, each as a few cosines of its rank, while BIC improves.
     """
     rows, inputs = x.shape
-    ranks = np.column_stack([_mid_ranks(column) for column in x.T])
+    places = np.column_stack([ranks(column) for column in x.T])
     orders = np.arange(1, min(MOST_WAVES, max(rows // 8, 1)) + 1)
-    waves = np.cos(np.pi * ranks.T[:, :, None] * orders)
+    waves = np.cos(np.pi * places.T[:, :, None] * orders)
     waves -= waves.mean(axis=1, keepdims=True)
     # Picking the best of many inputs is itself a way to fit noise.
     price = orders * np.log(rows) + 2 * np.log(inputs)
@@ -35,9 +36,3 @@ def main_effects(x: Floats, y: Floats) -> Indices:
         left = left - basis @ (basis.T @ left)
         waves -= basis @ (basis.T @ waves)
     return found
-
-
-def _mid_ranks(column: Floats) -> Floats:
-    """From 0 to 1, with ties sharing one."""
-    ordered = np.sort(column)
-    return (np.searchsorted(ordered, column, "left") + np.searchsorted(ordered, column, "right")) / (2 * len(column))

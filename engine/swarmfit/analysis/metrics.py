@@ -40,3 +40,12 @@ def binomial_range(hits: int, rows: int) -> tuple[float, float]:
     low = betaincinv(hits, rows - hits + 1, 0.025) if hits else 0.0
     high = betaincinv(hits + 1, rows - hits, 0.975) if hits < rows else 1.0
     return float(low), float(high)
+
+
+def spans_decades(values: Floats) -> bool:
+    """Whether a few of the largest values would decide every score in the values' own units."""
+    values = values[~np.isnan(values)]
+    if not len(values) or values.min() <= 0:
+        return False
+    low, middle, high = np.quantile(values, [0.05, 0.5, 0.95])
+    return bool(high > 300 * low and high > 10 * middle)

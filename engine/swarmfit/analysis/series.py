@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from swarmfit.arrays import Floats
+from swarmfit.arrays import Floats, Indices
 
 FEWEST_CYCLES = 3
 # The share of the variance about the trend that a cycle must explain, and how far it must stand above its neighbours.
 LEAST_SHARE = 0.1
 PROMINENCE = 15.0
 PADDING = 32
+SHORTEST_BLOCK = 4
 
 
 def autocorrelation(values: Floats) -> float:
@@ -33,3 +34,18 @@ def find_period(time: Floats, y: Floats) -> float | None:
         if peak >= FEWEST_CYCLES * PADDING and shares[peak] > PROMINENCE * np.median(shares[peak // 2 : 2 * peak]):
             return float((even[1] - even[0]) * PADDING * count / peak)
     return None
+
+
+def find_steps(values: Floats) -> Indices:
+    """Where the level jumps, by splitting in two for as long as that explains far more than noise would."""
+    price = 3 * np.log(len(values)) * np.mean(np.diff(values) ** 2) / 2
+    starts, parts = [], [(0, len(values))]
+    while parts:
+        first, last = parts.pop()
+        left = np.arange(SHORTEST_BLOCK, last - first - SHORTEST_BLOCK + 1)
+        sums = np.cumsum(values[first:last] - values[first:last].mean())[left - 1]
+        gains = sums**2 * (last - first) / (left * (last - first - left))
+        if len(gains) and gains.max() > price:
+            starts.append(cut := first + int(left[gains.argmax()]))
+            parts += [(first, cut), (cut, last)]
+    return np.sort(np.array(starts, dtype=np.intp))

@@ -1,5 +1,7 @@
 """What the commands do."""
 
+import shlex
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +10,7 @@ from swarmfit.cli.summary import summary
 from swarmfit.errors import InputError
 from swarmfit.formats.model_file import SavedModels, pack_models
 from swarmfit.formats.writing import check_outputs, write_atomically
-from swarmfit.notes import note, sentences
+from swarmfit.notes import Note, note, sentences
 from swarmfit.present.contest_tables import summary_text
 from swarmfit.present.verdict import on_new_rows, verdict
 from swarmfit.study.checks.suggest import suggest
@@ -76,6 +78,18 @@ def run(
     _print(results, comparison, as_json)
 
 
+def _remedies(results: Results) -> Iterator[Note]:
+    """Each open question, with the options that answer it the other way."""
+    data = results.study.data
+    for check in results.source.checks_for(data):
+        if question := check.question(data):
+            answer, option = ("so", "--keep") if check.is_heeded(data) else ("not", "--drop")
+            options = " ".join(f"{option} {shlex.quote(name)}" for name in check.columns)
+            yield note("answer_by", note=question, answer=answer, options=options)
+    kinds = {each.kind for each in results.dataset.notes}
+    yield from (note(f"undo_{kind}") for kind in ("code_as_missing", "blank_as_zero") if kind in kinds)
+
+
 def _write_report(path: Path | None, results: Results, comparison: Results | None) -> None:
     if path:
         from swarmfit.present.report.html import to_html
@@ -90,6 +104,7 @@ def _print(results: Results | None, comparison: Results | None, as_json: bool) -
     if len(found) > 1:
         verdicts = [f"{contest.title}: {sentence}" for contest, sentence in zip(found, verdicts, strict=True)]
     notes = [each for view in views for each in view.notes()] + [each for one in found for each in one.notes()]
+    notes += [each for view in views for each in _remedies(view)]
     notes += [advice for view in views for _, run in view.tuned if run.report for advice in run.report.advice]
 
     if as_json:

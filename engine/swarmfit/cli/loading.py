@@ -4,8 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from swarmfit.cli.options import Modelling, Reading, Roles
+from swarmfit.cli.output import print_notes
 from swarmfit.data.reader import ReadOptions
 from swarmfit.formats.model_file import unpack_models
+from swarmfit.notes import note
 from swarmfit.study.checks.suggest import suggest, with_targets
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
@@ -17,6 +19,8 @@ def load(file: Path, reading: Reading, roles: Roles, settings: dict[str, Any]) -
     source = Source.read(file, ReadOptions.checked(vars(reading)), roles.test_file)
     targets = roles.target or []
     data = with_targets(source, suggest(source, next(iter(targets), None)), targets[1:])
+    if not targets:
+        print_notes([note("target_guessed", target=data.target)])
     require_columns(source.frame, roles.drop or ())
     inputs = [
         name
@@ -27,6 +31,8 @@ def load(file: Path, reading: Reading, roles: Roles, settings: dict[str, Any]) -
         roles.validation,
         inputs=inputs,
         categories=roles.category,
+        keep_codes=roles.keep_codes,
+        blank_is_zero=roles.blank_is_zero and list(filter(None, roles.blank_is_zero)),
         group_by=roles.group,
         time_column=roles.time_column,
         delay=roles.delay,

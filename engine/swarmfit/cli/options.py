@@ -31,13 +31,15 @@ class Reading:
 
 @dataclass
 class Roles:
-    target: Annotated[
-        list[str] | None, Option(help="The column to predict; by default, the last of numbers. Repeatable.")
-    ] = None
+    target: Annotated[list[str] | None, Option(help="The column to predict; by default, a guess. Repeatable.")] = None
     input: Annotated[list[str] | None, Option(help="Use only these inputs. Repeatable.")] = None
     drop: Annotated[list[str] | None, Option(help="Switch an input off. Repeatable.")] = None
     keep: Annotated[list[str] | None, Option(help="Switch on an input that a check switched off. Repeatable.")] = None
     category: Annotated[list[str] | None, Option(help="A column whose numbers are only codes. Repeatable.")] = None
+    keep_codes: Annotated[bool, Option("--keep-codes", help="Take codes such as -999 for real numbers.")] = False
+    blank_is_zero: Annotated[
+        list[str] | None, Option(help="A column in which a blank means none. Repeatable; '' for no column.")
+    ] = None
     validation: Annotated[
         str | None, Option(help="What you will predict: random (rows like these), time or groups.")
     ] = None

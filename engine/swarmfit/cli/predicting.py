@@ -5,13 +5,13 @@ from pathlib import Path
 
 from swarmfit.cli.options import Reading
 from swarmfit.cli.output import print_notes
-from swarmfit.data.reader import read_table
 from swarmfit.errors import InputError
 from swarmfit.formats.model_file import unpack_models
 from swarmfit.formats.writing import check_outputs, write_atomically
 from swarmfit.notes import note
 from swarmfit.present import exports
 from swarmfit.use.answers import Requirement, answers, beside, cautions
+from swarmfit.use.new_rows import read_new_rows
 
 
 def predict(
@@ -28,14 +28,14 @@ def predict(
         raise InputError("Give --at-least or --at-most, not both.")
     limit = at_most if at_least is None else at_least
     requirement = None if limit is None else Requirement(limit, at_most is None)
-    saved, table = unpack_models(model_path), read_table(file, **vars(reading))
-    frame, result, notes = table.frame, table.frame, list(table.remarks)
+    saved = unpack_models(model_path)
+    frame, result, notes = read_new_rows(saved.models, file, **vars(reading))
     if not saved.named and frame.shape[1] == len(saved.models[0].data.inputs):
         frame = frame.set_axis(saved.models[0].data.inputs, axis=1)
         notes.append(note("by_position"))
     for model in saved.models:
-        x, filled = model.preparation.new_rows(frame)
-        found = answers(model, x, level, requirement)
+        rows, filled = model.preparation.new_rows(frame)
+        found = answers(model, rows, level, requirement)
         result, notes = beside(result, found), [*notes, *filled, *cautions(model, found, level)]
     print_notes(notes)
     if output is None:

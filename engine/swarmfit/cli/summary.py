@@ -20,6 +20,7 @@ def summary(results: Results) -> dict[str, object]:
         "test": run.parts["test"].scores,
         "models": {other.method: its.parts["test"].scores for other, its in results.finished},
         "validation": run.parts["validation"].scores,
+        **_by_kind(results),
         "hyperparameters": {label_of(key): value for key, value in run.report.hyperparameters.items()},
         "importance": run.importance,
         "front": [subset._asdict() for subset in run.report.front],
@@ -27,6 +28,17 @@ def summary(results: Results) -> dict[str, object]:
         "evaluations": run.report.evaluations,
         "seconds": run.seconds,
     }
+
+
+def _by_kind(results: Results) -> dict[str, object]:
+    """Where rows come in groups: the scores for new groups, and for more rows of known ones."""
+    task, run = results.best(tuned_only=True)
+    if run.other_kind is None:
+        return {}
+    names = ["new_groups", "known_groups"][:: 1 if task.data.validation == "groups" else -1]
+    return dict(
+        zip(names, (run.parts["test"].scores | _repeated(results, task.method), run.other_kind.scores), strict=True)
+    )
 
 
 def _repeated(results: Results, method: str) -> dict[str, object]:

@@ -6,14 +6,17 @@ from datetime import timezone
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from swarmfit.arrays import Floats
 from swarmfit.data.cells import Kind, as_labels, as_numbers, kind_of
+from swarmfit.data.gaps import Encoded
 from swarmfit.errors import InputError
 from swarmfit.notes import Note, note
 from swarmfit.words import count
 
 MOST_CATEGORIES = 30
+MOST_DOUBT = 3.0
 TRUTH = ("true", "false")
 # A date's place in a cycle becomes an input when the training rows cover that cycle well. Its name, and its days.
 CYCLES = {"day": ("time of day", 1.0), "week": ("day of week", 7.0), "year": ("time of year", 365.2425)}
@@ -31,6 +34,7 @@ class Column:
     levels: tuple[str, ...] = ()
     cycles: tuple[str, ...] = ()
     zone: str | None = None
+    flags_gaps: bool = False  # whether it is empty is one more input
 
     def fitted(self, values: pd.Series) -> "Column":
         column = self
@@ -54,6 +58,10 @@ class Column:
     @property
     def labels(self) -> list[str]:
         """Its inputs' names. Bounds and warm starts are keyed by them, so they are never reworded."""
+        return self._own_labels + [f"{self.name}, empty"] * self.flags_gaps
+
+    @property
+    def _own_labels(self) -> list[str]:
         if self.kind == "category" and self.levels not in ((), TRUTH):
             return [f"{self.name} = {level}" for level in (self.levels[:1] if len(self.levels) == 2 else self.levels)]
         waves = (f"{self.name}, {CYCLES[cycle][0]} ({wave})" for cycle in self.cycles for wave in ("sin", "cos"))
@@ -66,12 +74,24 @@ class Column:
             if _are_truths(self.levels):
                 levels, labels = levels.str.lower(), labels.str.lower().replace({"1": "true", "0": "false"})
             codes = levels.get_indexer(pd.Index(labels))[:, None]
-            return np.where(codes < 0, np.nan, codes == np.arange(len(self.labels)))
+            return np.where(codes < 0, np.nan, codes == np.arange(len(self._own_labels)))
         numbers = as_numbers(self._typed(values))
         if np.isinf(numbers).any():
             raise InputError(f"{self.name!r} is infinite in row {np.isinf(numbers).argmax() + 1}.")
         angles = [2 * np.pi * numbers / CYCLES[cycle][1] for cycle in self.cycles]
         return np.column_stack([numbers, *(wave(angle) for angle in angles for wave in (np.sin, np.cos))])
+
+    def encode(self, values: pd.Series) -> Encoded:
+        numbers, doubt = self.numbers(values), np.ones((1, 1))
+        if self.flags_gaps:
+            numbers = np.column_stack([numbers, values.isna()])
+        unknown = np.isnan(numbers)
+        if self.kind == "category":
+            # A new category may differ more than the known ones do, the more so the fewer they are.
+            known = max(len(self.levels), 2)
+            beyond = min(stdtrit(known - 1, 0.975) / 1.96 * np.sqrt((known + 1) / (known - 1)), MOST_DOUBT)
+            doubt = np.where(values.isna(), 1.0, beyond)[:, None]
+        return Encoded(np.where(unknown, self.fill, numbers), unknown * doubt)
 
     def _typed(self, values: pd.Series) -> pd.Series:
         if self.kind == "date":
@@ -92,7 +112,7 @@ class Column:
         """On what will be filled in or guessed."""
         is_category = self.kind == "category"
         if missing := values.isna().sum():
-            yield note("empty_categories" if is_category else "empty_numbers", column=self.name, rows=missing)
+            yield note("telling_gaps" if self.flags_gaps else "gaps", column=self.name, rows=missing)
         unusable = np.isnan(self.numbers(values)[:, 0]) & values.notna().to_numpy()
         if unusable.any():
             found = {"values": as_labels(values[unusable]).unique()[:100], "first": unusable.argmax() + 1}

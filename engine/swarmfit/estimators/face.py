@@ -34,7 +34,7 @@ from swarmfit.words import listing
 
 Table = pd.DataFrame | ArrayLike
 # The parameters that describe the table, which `DataSettings` has under the same names.
-OF_THE_TABLE = ("categories", "time_column", "delay", "history", "gap")
+OF_THE_TABLE = ("categories", "keep_codes", "blank_is_zero", "time_column", "delay", "history", "gap")
 
 
 class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
@@ -111,7 +111,7 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """The RMSE that shuffling each input adds on these rows, which should be held-out ones. One column a target."""
         frame, rises = self._new_rows(X), {}
         for model, (_, actual) in zip(self.models_, as_targets(y, allows_gaps=False).items(), strict=True):
-            x, owners = model.preparation.new_rows(frame)[0], model.preparation.owners
+            x, owners = model.preparation.new_rows(frame)[0].x, model.preparation.owners
             found = permutation_importance(model.predictor.roughly, x, actual.to_numpy(), owners)
             rises[model.target] = dict.fromkeys(model.data.inputs, 0.0) | found
         return pd.DataFrame(rises)
@@ -135,7 +135,8 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         if self.validation not in ("auto", "random", "time"):
             raise InputError("validation is 'auto', 'random' or 'time'. Groups go to fit.")
         inputs, given = list(frame.columns), {name: getattr(self, name) for name in OF_THE_TABLE}
-        given["categories"] = None if self.categories is None else list(map(str, self.categories))
+        for name in ("categories", "blank_is_zero"):
+            given[name] = None if given[name] is None else list(map(str, given[name]))
         clock = find_clock(frame) if self.validation != "random" and groups is None else None
         given["time_column"] = clock if self.time_column is None else str(self.time_column)
         target, *others = (attach(frame, name, targets[name]) for name in targets.columns)

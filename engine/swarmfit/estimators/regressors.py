@@ -46,6 +46,8 @@ class TunedRegressor(Regressor):
         folds: int | Literal["loo"] = 5,
         bounds: Mapping[str, tuple[float, float]] | None = None,
         categories: Sequence[str] | None = None,
+        keep_codes: bool = False,
+        blank_is_zero: Sequence[str] | None = None,
         validation: Literal["auto", "random", "time"] = "auto",
         time_column: str | None = None,
         delay: int | None = None,
@@ -77,6 +79,8 @@ class TunedRegressor(Regressor):
         self.folds = folds
         self.bounds = bounds
         self.categories = categories
+        self.keep_codes = keep_codes
+        self.blank_is_zero = blank_is_zero
         self.validation = validation
         self.time_column = time_column
         self.delay = delay
@@ -119,6 +123,8 @@ class Baseline(Regressor):
         *,
         limits: tuple[float | None, float | None] | None = None,
         categories: Sequence[str] | None = None,
+        keep_codes: bool = False,
+        blank_is_zero: Sequence[str] | None = None,
         validation: Literal["auto", "random", "time"] = "auto",
         time_column: str | None = None,
         delay: int | None = None,
@@ -128,7 +134,7 @@ class Baseline(Regressor):
     ) -> None:
         self.method, self.limits, self.categories, self.validation = method, limits, categories, validation
         self.time_column, self.delay, self.history, self.gap = time_column, delay, history, gap
-        self.random_state = random_state
+        self.keep_codes, self.blank_is_zero, self.random_state = keep_codes, blank_is_zero, random_state
 
     def _method(self) -> tuple[str, ModelSettings]:
         if self.method not in BASELINES:

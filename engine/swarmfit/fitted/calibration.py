@@ -72,7 +72,7 @@ class Calibration:
 
     def drift_needed(self, actual: Floats, centre: Floats, spread: Floats, ahead: Floats) -> float:
         """The least drift with which 95% intervals hold these latent values, each so far ahead."""
-        needed = np.abs(actual - centre) / self.shape.size(ndtri(np.array(0.975)))
+        needed = np.abs(actual - centre) / self.shape.reach
         # The nearest rows miss by their noise alone, which says nothing of drift.
         far = ahead > 0.25 * ahead.max()
         lacking = np.sqrt(np.maximum(needed**2 - self.spreads(centre, spread) ** 2, 0.0))

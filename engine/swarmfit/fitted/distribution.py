@@ -47,6 +47,11 @@ class Shape:
         size: Floats = np.sign(score) * np.interp(np.abs(score), self.scores, self.sizes)
         return size
 
+    @property
+    def reach(self) -> float:
+        """Of a 95% interval."""
+        return float(self.size(ndtri(np.array(0.975))))
+
     def score(self, size: Floats) -> Floats:
         score: Floats = np.sign(size) * np.interp(np.abs(size), self.sizes, self.scores)
         return score

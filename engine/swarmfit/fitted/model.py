@@ -1,18 +1,29 @@
 """The one fitted model. An estimator holds one, a run holds one, and a file stores one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from swarmfit.analysis.novelty import Novelty
 from swarmfit.arrays import Indices
+from swarmfit.data.gaps import Encoded
 from swarmfit.fitted.distribution import Distribution
 from swarmfit.fitted.predictor import Predictor
 from swarmfit.fitted.preparation import Preparation
 from swarmfit.fitted.roles import DataSettings
 from swarmfit.fitted.settings import ModelSettings
 from swarmfit.notes import Note
+
+
+class Habits(NamedTuple):
+    """How a table's file was written, which files of new rows are taken to be too."""
+
+    durations: tuple[str, ...] = ()  # the columns that were read as hours
+    day_first: bool | None = None
+    missing: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,11 +40,17 @@ class FittedModel:
     hyperparameters: dict[str, float]  # by the ids of their dimensions
     evaluations: int
     notes: tuple[Note, ...]
+    habits: Habits = field(default_factory=Habits)
 
     def predict(self, frame: pd.DataFrame) -> tuple[Distribution, list[Note]]:
-        x, notes = self.preparation.new_rows(frame)
-        return self.predictor.predict(x), notes
+        rows, notes = self.preparation.new_rows(frame)
+        return self.predictor.predict(*rows), notes
 
     @cached_property
     def novelty(self) -> Novelty:
-        return Novelty(self.predictor.known, self.preparation.owners)
+        predictor = self.predictor
+        ahead = predictor.horizon * (np.arange(predictor.known.shape[1]) == predictor.time)
+        return Novelty(predictor.known, self.preparation.owners, predictor.groups, ahead)
+
+    def cautions(self, rows: Encoded) -> list[str]:
+        return self.novelty.reasons(self.predictor.scaling.apply(rows.x), rows.doubt)

@@ -18,9 +18,12 @@ class DataSettings(Settings):
     inputs: tuple[str, ...]
     categories: tuple[str, ...] = ()  # columns whose numbers are only codes
     weight_by: str | None = None  # a row's noise variance is inversely proportional to this column
+    keep_codes: bool = False  # take numbers such as -999 as they are
+    blank_is_zero: tuple[str, ...] | None = None  # None leaves it to the training rows
     # What will be predicted: rows like these, later rows, or new groups.
     validation: Literal["random", "time", "groups"] = "random"
     group_by: tuple[str, ...] = ()
+    blocks: tuple[int, ...] = ()  # where no column makes the groups: the rows at which a new one starts
     time_column: str | None = None  # without one, the table's own order is the time order
     delay: Annotated[int, Field(ge=1, le=1000)] | None = None  # rows until the target is known
     history: Annotated[int, Field(ge=0, le=2000)] | None = None  # of the inputs; twice the delay unless given

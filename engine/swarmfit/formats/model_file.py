@@ -11,8 +11,8 @@ from swarmfit.data.scaling import Scaling
 from swarmfit.fitted.blend import Blend, Member
 from swarmfit.fitted.calibration import PRIOR, Calibration
 from swarmfit.fitted.distribution import Shape, TargetMap
-from swarmfit.fitted.model import FittedModel
-from swarmfit.fitted.predictor import Predictor, Response
+from swarmfit.fitted.model import FittedModel, Habits
+from swarmfit.fitted.predictor import Families, Predictor, Response
 from swarmfit.fitted.preparation import Preparation
 from swarmfit.fitted.roles import DataSettings
 from swarmfit.fitted.settings import ModelSettings
@@ -78,10 +78,18 @@ def _model(**fields: Any) -> FittedModel:
     require({array.shape for array in vars(predictor.scaling).values()} == {(inputs,)})
     require(len(predictor.known) and predictor.known.shape[1:] == (inputs,) and _takes(predictor.response, inputs))
     require(all(len(column.fill) == len(column.labels) for column in model.preparation.columns))
-    calibration = predictor.calibration
-    require((calibration.coefficients.shape, calibration.log_spreads.shape) == (PRIOR.shape, (3,)))
-    require(calibration.shape.scores.shape == calibration.shape.sizes.shape)
+    require(predictor.observed is None or predictor.observed.shape == (inputs,))
+    require(predictor.families is None or np.isin(predictor.families.inputs, range(inputs)).all())
     return model
+
+
+def _calibration(**fields: Any) -> Calibration:
+    made = Calibration(**fields)
+    require(
+        (made.coefficients.shape, made.log_spreads.shape, made.shape.scores.shape)
+        == (PRIOR.shape, (3,), made.shape.sizes.shape)
+    )
+    return made
 
 
 def _takes(response: Response, inputs: int) -> bool:
@@ -115,7 +123,9 @@ MAKERS: dict[type, Callable[..., Any]] = {
     schema.BoxCox: BoxCox,
     schema.Target: TargetMap,
     schema.Shape: Shape,
-    schema.Calibration: Calibration,
+    schema.Calibration: _calibration,
+    schema.Families: Families,
+    schema.Habits: Habits,
     schema.Form: Form,
     schema.Member: _member,
     schema.Rows: Rows,

@@ -28,11 +28,14 @@ class Column(Document):
     levels: tuple[str, ...]
     cycles: tuple[Literal["day", "week", "year"], ...]
     zone: str | None = None
+    flags_gaps: bool = False
 
 
 class Preparation(Document):
     columns: Annotated[tuple[Column, ...], Field(min_length=1)]
     time_column: str | None
+    codes: tuple[tuple[str, float], ...] = ()
+    zeros: tuple[str, ...] = ()
 
 
 class Scaling(Document):
@@ -123,6 +126,12 @@ class Trees(Document):
     values: Numbers
 
 
+class Families(Document):
+    inputs: Wholes
+    other: Calibration
+    other_is_new: bool
+
+
 class Predictor(Document):
     scaling: Scaling
     response: Blend | Line | Trees
@@ -130,6 +139,15 @@ class Predictor(Document):
     target: Target
     known: Numbers
     time: Place
+    horizon: float = 0.0
+    families: Families | None = None
+    observed: Numbers | None = None
+
+
+class Habits(Document):
+    durations: tuple[str, ...] = ()
+    day_first: bool | None = None
+    missing: tuple[str, ...] = ()
 
 
 class Model(Document):
@@ -145,6 +163,7 @@ class Model(Document):
     hyperparameters: dict[str, float]
     evaluations: int
     notes: tuple[Note, ...]
+    habits: Habits = Habits()
 
 
 class ModelFile(Document):

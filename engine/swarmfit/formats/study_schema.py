@@ -5,7 +5,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from pydantic import Field
 
 from swarmfit.formats.container import Document, Numbers, Wholes
-from swarmfit.formats.schema import Members, Model, Named, Note, Place, Preparation, Shape, Target
+from swarmfit.formats.schema import Habits, Members, Model, Named, Note, Place, Preparation, Shape, Target
 
 Task = TypeVar("Task")
 Run = TypeVar("Run")
@@ -23,9 +23,11 @@ class Values(Document):
 
 
 class Check(Document):
-    kind: Literal["idle", "leak", "target", "formula", "time"]
+    kind: Literal["idle", "leak", "target", "formula", "time", "groups", "doubt"]
     columns: tuple[str, ...]
     reason: Note
+    errors: tuple[float, float] | None = None
+    blocks: tuple[Place, ...] = ()
 
 
 class Table(Document):
@@ -34,6 +36,7 @@ class Table(Document):
     notes: tuple[Note, ...]
     test_rows: Place
     checks: dict[str, tuple[Check, ...]]
+    habits: Habits = Habits()
 
 
 class Split(Document):
@@ -131,6 +134,7 @@ class ModelRun(Document):
     importance: dict[str, float]
     report: Report | None
     model: Model | None
+    other_kind: Predicted | None = None
 
 
 class FoldTask(Document):

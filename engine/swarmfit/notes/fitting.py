@@ -78,7 +78,9 @@ WORDINGS = {
         "The best {model} found lies on a bound of {parameters:names}. A better one may lie beyond, and the ranking "
         "may differ there.",
     ),
-    "outside": Wording(GRAVE, "Outside the training data, and marked so under Caution: {rows:count row}."),
+    "outside": Wording(
+        GRAVE, "Outside the training data or incomplete, and marked so under Caution: {rows:count row}."
+    ),
     "of_model": Wording(DETAIL, "{model}: {note}"),
     "refitted": Wording(DETAIL, "With the test rows taken in: {note}"),
     "text": Wording(CHANGE, "{text}"),  # all that a file of version 1 kept of a note

@@ -3,18 +3,41 @@
 from swarmfit.notes.wording import Weight, Wording
 
 DETAIL, CHANGE, GRAVE = Weight
-_EMPTY = "{column:name} is empty in {rows:count row}, filled with "
-_EMPTIES = "{column:names} have {rows:count empty cell} between them, each filled with "
 _HOLDS = "{column:name} holds {values:names} in {rows:count row}, first in row {first}. That is "
-_MEDIAN, _AVERAGE = "the training rows' median.", "an average of the known categories."
+_UNKNOWN = "The other inputs stand in for it there, and those rows' intervals are wider."
 
 WORDINGS = {
-    "empty_numbers": Wording(CHANGE, _EMPTY + _MEDIAN, _EMPTIES + _MEDIAN),
-    "empty_categories": Wording(CHANGE, _EMPTY + _AVERAGE, _EMPTIES + _AVERAGE),
-    "unusable_value": Wording(CHANGE, _HOLDS + "not a {expected}, so it is treated as " + _MEDIAN),
-    "unseen_category": Wording(
-        CHANGE, _HOLDS + "a category that is unseen or rare in the training rows, so it is treated as " + _AVERAGE
+    "gaps": Wording(
+        CHANGE,
+        "{column:name} is empty in {rows:count row}. " + _UNKNOWN,
+        "{column:names} have {rows:count empty cell} between them. The other inputs stand in, and those rows' "
+        "intervals are wider.",
     ),
+    "telling_gaps": Wording(
+        CHANGE,
+        "{column:name} is empty in {rows:count row}, which says something of the target, so that is an input too.",
+    ),
+    "blank_as_zero": Wording(
+        CHANGE,
+        "A blank in {column:name} was taken for zero, in {rows:count row}.",
+        "A blank in {column:names 8} was taken for zero, in {rows:count cell}.",
+    ),
+    "code_as_missing": Wording(
+        CHANGE,
+        "{code} in {column:name} was taken for a missing value, in {rows:count row}.",
+        "{code:list} in {column:names} was taken for a missing value, in {rows:count cell}.",
+    ),
+    "unusable_value": Wording(CHANGE, _HOLDS + "not a {expected}. " + _UNKNOWN),
+    "unseen_category": Wording(
+        CHANGE, _HOLDS + "a category that is unseen or rare in the training rows, so those rows' intervals are wider."
+    ),
+    "test_copies": Wording(GRAVE, "The test file repeats {rows:count training row}, which were left out of the test."),
+    "test_groups": Wording(
+        GRAVE,
+        "{rows:,} of the {of:,} test rows are of a group that is in training too, which flatters a score for new "
+        "groups.",
+    ),
+    "test_inputs": Wording(CHANGE, "{rows:,} of the {of:,} test rows have the very inputs of a training row."),
     "zone_dropped": Wording(
         GRAVE, "{column:name} had no time zone in training, so these times were taken as their own clocks show them."
     ),
@@ -49,12 +72,40 @@ WORDINGS = {
     ),
     "constant": Wording(DETAIL, "{column:name} is constant.", "{column:names} are constant."),
     "row_names": Wording(DETAIL, "{column:name} names the rows, and does not describe them."),
-    "counter": Wording(DETAIL, "{column:name} only counts the rows."),
+    "counter": Wording(DETAIL, "{column:name} counts the rows, and is no cause of the target."),
     "identifier": Wording(DETAIL, "{column:name} is an identifier."),
     "restates_clock": Wording(DETAIL, "{column:name} only restates {clock:name}."),
-    "fellow_targets": Wording(
-        DETAIL, "{columns:names} may be measured along with {target:name}, and not set before it."
+    "smooth_inputs": Wording(DETAIL, "The rows seem to be a log: {columns:names} move smoothly from one to the next."),
+    "families": Wording(
+        DETAIL, "The rows come in {groups:,} groups, like specimens of one mix, that differ only in {varying:names}."
     ),
+    "stacked": Wording(
+        DETAIL, "The rows come in {groups:,} blocks, like one study after another, each with its own level."
+    ),
+    "counts_sorted_rows": Wording(DETAIL, "{column:name} only counts rows that are sorted by {target:name}."),
+    "restated": Wording(DETAIL, "{column:name} restates {target:name}: one follows the other without a single miss."),
+    "follows_inputs": Wording(
+        DETAIL,
+        "The earlier columns explain {columns:names} as they do {target:name}, so that looks like another outcome.",
+    ),
+    "same_gaps": Wording(
+        DETAIL, "The rows that lack {target:name} also lack {columns:names}, as they would another outcome."
+    ),
+    "beside_target": Wording(DETAIL, "{column:name} stands beside {target:name}, and may be measured along with it."),
+    "named_prediction": Wording(
+        DETAIL, "{column:name} looks like a prediction of {target:name}, with an R² of {score:.2f}."
+    ),
+    "known_before": Wording(
+        CHANGE,
+        "Will you know {columns:names} before you measure {target:name}? A quick model is typically within "
+        "{known:figure} if so, and {unknown:figure} if not.",
+    ),
+    "answer_by": Wording(CHANGE, "{note} If {answer}, add {options}."),
+    "undo_code_as_missing": Wording(DETAIL, "--keep-codes takes such codes for real numbers."),
+    "undo_blank_as_zero": Wording(
+        DETAIL, "--blank-is-zero names the columns in which a blank means none; '' names no column."
+    ),
+    "target_guessed": Wording(CHANGE, "{target:name} is a guess at the column to predict. --target names another."),
     "near_copy": Wording(
         DETAIL, "{column:name} is a near copy of {target:name}: as it stands, it scores an R² of {score:.2f}."
     ),
@@ -64,6 +115,10 @@ WORDINGS = {
     # What was done about it.
     "in_time_order": Wording(CHANGE, "{note} Models are tested in time order, on later rows."),
     "shuffled": Wording(GRAVE, "{note} Rows are shuffled all the same, which flatters the scores for later rows."),
+    "by_groups": Wording(CHANGE, "{note} Models are tested on whole groups that they have not seen."),
+    "groups_shuffled": Wording(
+        GRAVE, "{note} Rows are shuffled all the same, which flatters the scores for new groups."
+    ),
     "switched_off": Wording(CHANGE, "{note} {columns:they} switched off."),
     "idle_on": Wording(CHANGE, "{note} {columns:they} switched on, which may add only noise."),
     "leak_on": Wording(

@@ -61,8 +61,8 @@ WORDINGS: dict[str, Wording] = {
     "missing_markers": Wording(CHANGE, "Read as missing: {markers:tally}."),
     "missing_code": Wording(
         CHANGE,
-        "{code} in {columns:names} may be a code for a missing value. It was kept as a number; "
-        "add it to missing to treat it so.",
+        "{code} in {columns:names} may be a code for a missing value. It was kept as a number here, "
+        "and a fit takes it for missing.",
     ),
     "numbers_as_text": Wording(
         CHANGE,

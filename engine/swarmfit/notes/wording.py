@@ -25,7 +25,7 @@ FORMS: dict[str, Callable[[Any, str], str]] = {
     "count": lambda value, noun: count(sum(value) if isinstance(value, list) else value, noun),
     "figure": lambda value, digits: figure(value, int(digits or 3)),
     "figures": lambda values, _: listed(map(figure, values)),
-    "list": lambda values, most: listed(map(str, values), int(most or 5)),
+    "list": lambda values, most: listed(dict.fromkeys(map(str, values)), int(most or 5)),
     "name": lambda value, _: listing([value]),
     "names": lambda values, most: listing(values, int(most or 5)),
     "they": lambda number, _: "They are" if number > 1 else "It is",

@@ -58,7 +58,8 @@ def to_excel(sheets: Mapping[str, pd.DataFrame]) -> bytes:
 
 def _write_column(sheet: Any, place: int, known: pd.Series) -> None:
     for row, cell in zip((known.index + 1).tolist(), known.tolist(), strict=True):
-        if isinstance(cell, int | float) and math.isfinite(cell):
+        # A spreadsheet keeps fifteen digits, so a longer whole number goes as text.
+        if isinstance(cell, int | float) and math.isfinite(cell) and not (isinstance(cell, int) and abs(cell) >= 1e15):
             sheet.write_number(row, place, cell)
         elif isinstance(cell, datetime.datetime):
             sheet.write_datetime(row, place, cell)

@@ -35,28 +35,40 @@ def amount(value: float, column: str, digits: int = 2) -> str:
 def headline(results: Results) -> str:
     task, run = results.best(tuned_only=True)
     target, test = task.target, run.parts["test"]
-    if not any(learned(part.actual, part.distribution.mean) for part in (run.parts["validation"], test)):
+    if not any(learned(part.actual, part.distribution) for part in (run.parts["validation"], test)):
         if run.cancelled:
             return f"When it was stopped, {task.label} did not yet predict {target} clearly better than its mean."
         return f"There is nothing to learn here: {task.label} does not predict {target} clearly better than its mean."
 
-    baselines = {other.method: its.parts["test"].scores["rmse"] for other, its in results.finished if other.baseline}
-    error, line, spread = test.scores["rmse"], baselines.get("linear"), ""
-    where = WHERE[task.data.validation].format(rows=len(test.rows), s="s" if len(test.rows) > 1 else "")
-    if (ours := results.repeated_scores(task.method)) is not None:
-        theirs = results.repeated_scores("linear")
-        assert theirs is not None
-        error, line, where = ours["rmse"].mean(), theirs["rmse"].mean(), "In repeated cross-validation"
-        spread = f" ({figure(ours['rmse'].min(), 2)} to {figure(ours['rmse'].max(), 2)} over {len(ours)} shuffles)"
+    measure = "rmse_log10" if all("rmse_log10" in part.scores for part in run.parts.values()) else "rmse"
 
-    against = _against_a_line(error, line, float(np.std(test.actual)))
-    said = [
-        f"{where}, {task.label} is typically within {amount(error, target)} of the measured value{spread}{against}."
-    ]
+    def within(error: float) -> str:
+        return (
+            f"a factor of {figure(10**error, 3 if error < 0.1 else 2)}" if measure != "rmse" else amount(error, target)
+        )
+
+    baselines = {other.method: its.parts["test"].scores[measure] for other, its in results.finished if other.baseline}
+    error, line, spread = test.scores[measure], baselines.get("linear"), ""
+    kind = "random" if results.source.test_rows else task.data.validation
+    where = WHERE[kind].format(rows=len(test.rows), s="s" if len(test.rows) > 1 else "")
+    ours, theirs = results.repeated_scores(task.method), results.repeated_scores("linear")
+    if ours is not None and measure in ours:
+        error, line = ours[measure].mean(), None if theirs is None else theirs[measure].mean()
+        where = "In repeated cross-validation" + (" on new groups" if kind == "groups" else "")
+        ends = [
+            figure(each if measure == "rmse" else 10**each, 2) for each in (ours[measure].min(), ours[measure].max())
+        ]
+        spread = f" ({ends[0]} to {ends[1]} over {len(ours)} shuffles)"
+
+    against = _against_a_line(error, line, float(np.std(test.actual)) if measure == "rmse" else 1.0)
+    said = [f"{where}, {task.label} is typically within {within(error)} of the measured value{spread}{against}."]
+    if run.other_kind:
+        rows = "another row of a group already measured" if task.data.validation == "groups" else "a new group"
+        said.append(f"For {rows}, it is within {within(run.other_kind.scores[measure])}.")
     if "last" in baselines:
-        said.append(f"Repeating the last known value is within {amount(baselines['last'], target)}.")
+        said.append(f"Repeating the last known value is within {within(baselines['last'])}.")
     winner, best = results.best()
-    if best.parts["validation"].scores["rmse"] < (1 - SAME) * run.parts["validation"].scores["rmse"]:
+    if best.parts["validation"].error < (1 - SAME) * run.parts["validation"].error:
         said.append(f"A baseline did best on validation: {winner.label}.")
     return " ".join(said)
 
@@ -78,6 +90,11 @@ def behind_the_headline(results: Results) -> str:
     task, run = results.best(tuned_only=True)
     test, validation = run.parts["test"], run.parts["validation"]
     meaning = "“Typically” is the root mean squared error (RMSE)."
+    if "rmse_log10" in validation.scores:
+        return "“Typically” is the root mean squared error on the log scale, since the target spans several decades."
+    if run.other_kind:
+        shared = task.data.group_by if task.data.validation == "groups" else ()
+        meaning += f" A group, such as a mix, is the rows that share {listing(shared, 3) if shared else 'most inputs'}."
     if results.cross_validation is not None or validation.scores["rmse"] <= LUCKY * test.scores["rmse"]:
         return meaning
     return (
@@ -91,7 +108,7 @@ def split(results: Results) -> str:
     how = {
         "random": "drawn at random, with rows of identical inputs kept on one side",
         "time": "the last in time",
-        "groups": f"whole groups by {listing(data.group_by or [''])}",
+        "groups": f"whole groups by {listing(data.group_by)}" if data.group_by else "whole blocks of rows",
     }[data.validation]
     return (
         f"{data.target!r} is predicted from {listing(dict.fromkeys(dataset.preparation.owners), most=30)}. "

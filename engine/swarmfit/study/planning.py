@@ -3,13 +3,17 @@
 from collections.abc import Iterable
 from itertools import product
 
+from swarmfit.fitted.roles import DataSettings
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.study.tasks import JOINT, FoldTask, ModelTask, Task
 from swarmfit.tuning.baselines import BASELINES, PLAIN, QUICK
 from swarmfit.tuning.dataset import OUTER_FOLDS
+from swarmfit.tuning.problem import FEW_GROUPS
 
 SMALL_TABLE = 150
+# A table of few groups is small too, as long as fitting it many times is quick.
+QUICK_ROWS = 400
 OUTER_REPEATS = 3
 
 
@@ -31,7 +35,16 @@ def plan(source: Source, study: Study, baselines: Iterable[str] = BASELINES) -> 
         if data.other_targets and study.gpr.joint and "gpr" in study.models:
             joint.append(ModelTask(JOINT, data, own.settings("gpr").changed(start={}), study.seed))
         # One split of a small table is luck, so every row takes its turn as a test row.
-        if source.frame[target].count() < SMALL_TABLE and not source.test_rows and data.validation != "time":
+        if _is_small(source, data):
             turns = product(range(OUTER_REPEATS), range(OUTER_FOLDS), models + simple)
             folds += [FoldTask(task, shuffle, fold) for shuffle, fold, task in turns]
     return quick + tuned + folds + joint + slow
+
+
+def _is_small(source: Source, data: DataSettings) -> bool:
+    rows = source.frame[data.target].count()
+    if source.test_rows or data.validation == "time" or rows > QUICK_ROWS:
+        return False
+    columns = [name for name in data.group_by if name in source.frame]
+    groups = len(source.frame[columns].drop_duplicates()) if columns else len(data.blocks) + 1
+    return rows < SMALL_TABLE or (data.validation == "groups" and groups < FEW_GROUPS)

@@ -104,14 +104,12 @@ class Results:
 
     def best(self, *, tuned_only: bool = False) -> tuple[ModelTask, ModelRun]:
         """Chosen on validation, never on the test rows."""
-        return min(
-            self.tuned if tuned_only else self.finished, key=lambda pair: pair[1].parts["validation"].scores["rmse"]
-        )
+        return min(self.tuned if tuned_only else self.finished, key=lambda pair: pair[1].parts["validation"].error)
 
     def model(self, method: str) -> FittedModel:
         """To use or to save, with what was said of its table."""
         (model,) = (run.model for task, run in self.finished if task.method == method and run.model)
-        return replace(model, notes=(*self.source.notes_for(self.study.data), *model.notes))
+        return replace(model, habits=self.source.habits, notes=(*self.source.notes_for(self.study.data), *model.notes))
 
     @cached_property
     def cross_validation(self) -> pd.DataFrame | None:
@@ -123,8 +121,7 @@ class Results:
         for task, run in folds:  # with few groups, a fold comes round twice
             shuffles.setdefault((task.model.method, task.shuffle), {})[run.test.rows.tobytes()] = run.test
         return pd.DataFrame(
-            {"model": method} | errors(*np.hstack([[test.actual, test.distribution.mean] for test in tests.values()]))
-            for (method, _), tests in shuffles.items()
+            {"model": method} | _pooled(list(tests.values())) for (method, _), tests in shuffles.items()
         )
 
     def repeated_scores(self, method: str) -> pd.DataFrame | None:
@@ -150,3 +147,11 @@ class Results:
             note("of_model", model=name, note=each) for name, notes in by_model for each in notes if each not in shared
         ]
         return [*self.source.notes_for(self.study.data), *self.dataset.notes, *shared, *own]
+
+
+def _pooled(folds: list[Predicted]) -> dict[str, float]:
+    actual, mean = np.hstack([[test.actual, test.distribution.mean] for test in folds])
+    if not all("rmse_log10" in test.scores for test in folds):
+        return errors(actual, mean)
+    squared = np.average([test.scores["rmse_log10"] ** 2 for test in folds], weights=[len(test.rows) for test in folds])
+    return errors(actual, mean) | {"rmse_log10": squared**0.5, "r2_log10": 1 - squared / np.log10(actual).var()}

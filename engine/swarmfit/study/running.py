@@ -6,6 +6,8 @@ from functools import cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
+
 from swarmfit.analysis.importance import permutation_importance
 from swarmfit.arrays import Indices, thinned
 from swarmfit.notes import note
@@ -57,7 +59,12 @@ def execute(
         requests = [Request(dataset(data), wanted.get(data.target, task.settings)) for data in each]
         if wanted:
             check_joint(requests)
-        return partial(_run_models, task, requests, [dataset(data, "nothing") for data in each if refits])
+        # The model that is used reads blanks as the one that was scored does.
+        zeros = requests[0].dataset.preparation.zeros
+        wholes = [
+            dataset(data.changed(blank_is_zero=zeros or data.blank_is_zero), "nothing") for data in each if refits
+        ]
+        return partial(_run_models, task, requests, wholes)
 
     def whole_run(task: Task) -> Callable[[], Run]:
         if isinstance(task, ModelTask):
@@ -113,7 +120,7 @@ def _run_models(
     used, cancelled = fits, fits[0].steps.cancelled
     if wholes and not cancelled:
         monitor.stage("refitting", 0.9, 1)
-        used = refit(fits, wholes, workers)
+        used = refit(fits, wholes, workers, any(_is_surprise(each["test"]) for each in parts))
     runs: dict[Key, ModelRun] = {}
     for scored, predicted, final in zip(fits, parts, used, strict=True):
         changes = [note("refitted", note=each) for each in final.notes_on_rows() if each not in scored.notes]
@@ -126,8 +133,22 @@ def _run_models(
             {} if cancelled else _importance(scored),
             None if task.baseline else report(scored),
             final.model,
+            Predicted.of(scored.dataset, scored.dataset.train[other[0]], other[1])
+            if (other := scored.calibrated.other_kind)
+            else None,
         )
     return runs
+
+
+def _is_surprise(test: Predicted) -> bool:
+    """Whether any row misses by nearly twice the reach of its 95% interval."""
+    predicted = test.distribution
+    return bool(
+        np.any(
+            np.abs(predicted.target.latent(test.actual) - predicted.centre)
+            > 1.75 * predicted.spread * predicted.shape.reach
+        )
+    )
 
 
 def _parts(fitted: Fit) -> dict[Part, Predicted]:
@@ -135,20 +156,20 @@ def _parts(fitted: Fit) -> dict[Part, Predicted]:
     dataset = fitted.dataset
     return {
         "training": _predicted(fitted, dataset.train[thinned(len(dataset.train), EXACT_ROWS)]),
-        "validation": Predicted.of(dataset.y, fitted.held_rows, fitted.calibrated.held_out),
+        "validation": Predicted.of(dataset, fitted.held_rows, fitted.calibrated.held_out),
         "test": _predicted(fitted, dataset.test),
     }
 
 
 def _predicted(fitted: Fit, rows: Indices) -> Predicted:
-    return Predicted.of(fitted.dataset.y, rows, fitted.model.predictor.predict(fitted.inputs(rows)))
+    return Predicted.of(fitted.dataset, rows, fitted.model.predictor.predict(*fitted.inputs(rows)))
 
 
 def _importance(fitted: Fit) -> dict[str, float]:
     dataset, model = fitted.dataset, fitted.model
     if len(dataset.test) < 2:
         return {}
-    x, y = fitted.inputs(dataset.test), dataset.y[dataset.test]
+    x, y = fitted.inputs(dataset.test).x, dataset.y[dataset.test]
     rises = permutation_importance(model.predictor.roughly, x, y, model.preparation.owners)
     return dict.fromkeys(dataset.preparation.owners, 0.0) | rises
 
@@ -166,7 +187,7 @@ def _run_trial(task: DataTrial, dataset: Dataset) -> DataTrialRun:
     )
     tuned, test = fitted.steps.tuned, _predicted(fitted, dataset.test)
     assert tuned.search is not None
-    validation = Predicted.of(dataset.y, fitted.held_rows, fitted.calibrated.held_out).scores["rmse"]
+    validation = Predicted.of(dataset, fitted.held_rows, fitted.calibrated.held_out).scores["rmse"]
     seconds = time.perf_counter() - started
     return DataTrialRun(
         tuned.search, tuned.searched, seconds, fitted.notes, fitted.model.hyperparameters, validation, test

@@ -5,13 +5,15 @@ from typing import Literal
 
 import numpy as np
 
-from swarmfit.analysis.metrics import covered, errors
+from swarmfit.analysis.metrics import covered
 from swarmfit.arrays import Floats, Indices
 from swarmfit.fitted.distribution import Distribution
 from swarmfit.fitted.model import FittedModel
 from swarmfit.notes import Note
 from swarmfit.search.loop import Search
 from swarmfit.search.space import Dimension
+from swarmfit.tuning.dataset import Dataset
+from swarmfit.tuning.outcome import scores_of
 from swarmfit.tuning.report import Report
 
 Part = Literal["training", "validation", "test"]
@@ -27,12 +29,22 @@ class Predicted:
     distribution: Distribution
     scores: dict[str, float]
 
+    @property
+    def error(self) -> float:
+        """What models are ranked by: the RMSE, in decades for a target that spans several."""
+        return self.scores.get("rmse_log10", self.scores["rmse"])
+
     @classmethod
-    def of(cls, y: Floats, rows: Indices, distribution: Distribution) -> "Predicted":
+    def of(cls, dataset: Dataset, rows: Indices, distribution: Distribution) -> "Predicted":
         order = np.argsort(rows)
-        actual, distribution = y[rows[order]], distribution.take(order)
+        actual, distribution = dataset.y[rows[order]], distribution.take(order)
         coverage = float(covered(actual, distribution.interval()).mean())
-        return cls(rows[order], actual, distribution, errors(actual, distribution.mean) | {"coverage": coverage})
+        return cls(
+            rows[order],
+            actual,
+            distribution,
+            scores_of(actual, distribution, dataset.in_decades) | {"coverage": coverage},
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +59,8 @@ class ModelRun:
     importance: dict[str, float]  # by permutation, on the test rows
     report: Report | None  # a baseline has none
     model: FittedModel | None  # a file of version 1 kept no baseline's
+    # Where rows come in families: validation for rows of known ones if the test rows are of new ones, and the reverse.
+    other_kind: Predicted | None = None
 
 
 @dataclass(frozen=True, eq=False)

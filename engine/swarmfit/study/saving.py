@@ -75,7 +75,12 @@ def unpack_study(source: str | os.PathLike[str] | bytes) -> Saved:
     with fitting_together("study"):
         sources = [
             Source(
-                table.name, frame_of(table), built(table.notes, MAKERS), table.test_rows, built(table.checks, MAKERS)
+                table.name,
+                frame_of(table),
+                built(table.notes, MAKERS),
+                table.test_rows,
+                built(table.checks, MAKERS),
+                built(table.habits, MAKERS),
             )
             for table in file.tables
         ]

@@ -6,17 +6,24 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import stdtrit
 
 from swarmfit.arrays import Flags, Floats, Fold, Folds, Indices, thinned
+from swarmfit.data.families import FEWEST_FAMILIES, find_families
+from swarmfit.data.splits import Scheme, number_rows
 from swarmfit.fitted.blend import Blend
 from swarmfit.fitted.calibration import Calibration, rows_needed
 from swarmfit.fitted.distribution import Distribution
+from swarmfit.fitted.predictor import Families
 from swarmfit.parallel.workers import Workers
 from swarmfit.search.monitor import Monitor
 from swarmfit.tuning.baselines import Learner
-from swarmfit.tuning.problem import CALIBRATION_ROWS, Problem, Recipe, Screened, Tuned
+from swarmfit.tuning.problem import CALIBRATION_ROWS, FEW_GROUPS, Problem, Recipe, Screened, Tuned
+from swarmfit.tuning.screening import calibration_folds
 
 FEWEST_TO_RETUNE = 3
+# With more rows than this, the kind of row that the model is not wanted for is calibrated without tuning again.
+CHEAP_ROWS = 200
 # In time order, each trial predicts this share of the rows in one go, from all before. They start at these shares.
 REACH = 0.25
 STARTS = (0.35, 0.45, 0.55, 0.65, 0.75)
@@ -30,6 +37,8 @@ class Calibrated(NamedTuple):
     held_out: Distribution
     evaluations: int
     widening: float  # of the intervals, at the far end of a trial in time order
+    families: Families | None = None
+    other_kind: tuple[Indices, Distribution] | None = None  # as `places` and `held_out`, for `families.other`
 
 
 class _HeldOut(NamedTuple):
@@ -40,10 +49,15 @@ class _HeldOut(NamedTuple):
     spread: Floats
     evaluations: int
 
+    def where(self, flags: Flags) -> "_HeldOut":
+        """Those that are flagged, among all the rows; or all, if none is."""
+        some = flags[self.rows] | ~flags[self.rows].any()
+        return _HeldOut(self.rows[some], self.centre[some], self.spread[some], self.evaluations)
+
 
 def calibrate(
     method: Recipe | Learner,
-    retunes: bool,
+    thoroughly: bool,
     tuned: Tuned,
     problem: Problem,
     screened: Screened,
@@ -53,7 +67,9 @@ def calibrate(
     light = Tuned(tuned.members, searched=tuned.searched, local=tuned.local)
     seconds = 0.0 if isinstance(method, Learner) else method.seconds(problem.settings, *problem.rows.x.shape)[1]
 
-    def hold_out(folds: Folds, monitor: Monitor) -> _HeldOut:
+    retunes = thoroughly and not screened.is_tuned_apart
+
+    def hold_out(folds: Folds, monitor: Monitor, retunes: bool = retunes) -> _HeldOut:
         """After a cancel, the parameters stay as they were tuned."""
         done: list[_HeldOut] = []
         while len(done) < len(folds):
@@ -64,19 +80,75 @@ def calibrate(
         return _HeldOut(np.concatenate(rows), np.concatenate(centres), np.concatenate(spreads), sum(evaluations))
 
     held, found = hold_out(screened.folds, monitor), {}
+    inputs = _family_inputs(problem) if thoroughly and not monitor.cancelled() else None
+    groups, has_sibling, other = problem.scheme.groups, np.ones(len(problem.rows), dtype=bool), held
+    if inputs is not None:
+        groups = number_rows(problem.rows.x[:, inputs])
+        scheme = (
+            Scheme.of_settings(number_rows(problem.rows.x[:, : len(problem.names)]))
+            if problem.by_groups
+            else Scheme(groups)
+        )
+        folds = calibration_folds(problem, scheme, screened.kept)
+        other = hold_out(folds, monitor.silent(), retunes and len(problem.rows) < CHEAP_ROWS and not problem.by_groups)
+        for rows, left_out in folds if problem.by_groups else screened.folds:
+            has_sibling[left_out] = np.isin(groups[left_out], groups[rows])
+
     for name, own in problem.rows_of_targets.items():
-        target, is_own = tuned.mapped(problem.targets[name]), np.isin(held.rows, own)
+        target, is_own = tuned.mapped(problem.targets[name]), np.isin(np.arange(len(problem.rows)), own)
         latent = target.transform.forward(problem.rows.y, target.power) if target.transform else problem.rows.y
-        rows, centre, spread = held.rows[is_own], held.centre[is_own], held.spread[is_own]
-        # Copies and outliers have no say, unless no other row was held out.
-        says = screened.sound[rows] | ~screened.sound[rows].any()
-        calibration, widening = Calibration.fit(latent[rows[says]], centre[says], spread[says], problem.is_series), 1.0
+
+        def sized(some: _HeldOut, is_new: bool, latent: Floats = latent) -> Calibration:
+            """Copies and outliers have no say."""
+            some = some.where(screened.sound)
+            if is_new:
+                return _for_new_groups(latent[some.rows], some, groups[some.rows])
+            some = some.where(has_sibling)
+            return Calibration.fit(latent[some.rows], some.centre, some.spread, even=problem.is_series)
+
+        mine = held.where(is_own)
+        calibration, widening = sized(mine, problem.by_groups), 1.0
         if problem.is_series and not monitor.cancelled():
             predict = partial(hold_out, monitor=monitor.silent())
             calibration, widening = _for_later_rows(calibration, predict, problem, latent, screened.kept)
-        held_out = calibration.apply(centre, spread, target)
-        found[name] = Calibrated(calibration, rows - own[0], held_out, held.evaluations, widening)
+        held_out = calibration.apply(mine.centre, mine.spread, target)
+        found[name] = Calibrated(calibration, mine.rows - own[0], held_out, held.evaluations, widening)
+        if inputs is not None:
+            theirs = other.where(is_own).where(has_sibling | (not problem.by_groups))
+            families = Families(inputs, sized(theirs, not problem.by_groups), other_is_new=not problem.by_groups)
+            found[name] = found[name]._replace(
+                held_out=families.apply(held_out, mine.spread, has_sibling[mine.rows] & (not problem.by_groups)),
+                families=families,
+                other_kind=(theirs.rows - own[0], families.other.apply(theirs.centre, theirs.spread, target)),
+            )
     return found
+
+
+def _family_inputs(problem: Problem) -> Indices | None:
+    """The inputs by which a row of a known family can be told, if the rows come in families."""
+    x, owners = problem.rows.x[:, : len(problem.names)], np.array(problem.owners)
+    if problem.is_series:
+        return None
+    if not problem.by_groups:
+        names = list(dict.fromkeys(problem.owners))
+        mix = np.random.default_rng(0).uniform(1, 2, len(owners))
+        shared = find_families(np.column_stack([(x * mix)[:, owners == name].sum(axis=1) for name in names]))
+        return None if shared is None else np.flatnonzero(np.isin(owners, np.array(names)[shared]))
+    _, first, labels = np.unique(problem.scheme.groups, return_index=True, return_inverse=True)
+    inputs = np.flatnonzero(np.all(x == x[first[labels]], axis=0))
+    is_telling = len(inputs) and number_rows(x[:, inputs]).max() + 1 >= max(0.8 * len(first), FEWEST_FAMILIES - 1)
+    return inputs if is_telling and number_rows(x).max() + 1 > 1.2 * len(first) else None
+
+
+def _for_new_groups(actual: Floats, held: _HeldOut, groups: Indices) -> Calibration:
+    """A group's errors go together, so each group is one piece of evidence, as in Student's prediction interval."""
+    count = max(len(np.unique(groups)), 3)
+    calibration = Calibration.fit(actual, held.centre, held.spread, even=count < FEW_GROUPS)
+    return calibration.widened(float(_student(count) / _student(max(len(groups), count))))
+
+
+def _student(count: int) -> float:
+    return float(stdtrit(count - 1, 0.975) * np.sqrt(1 + 1 / count))
 
 
 def _predict_fold(method: Recipe | Learner, retunes: bool, tuned: Tuned, problem: Problem, fold: Fold) -> _HeldOut:

@@ -8,16 +8,20 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from swarmfit.analysis.metrics import spans_decades
 from swarmfit.analysis.novelty import Novelty
 from swarmfit.arrays import Floats, Fold, Indices, thinned
 from swarmfit.data.cells import as_numbers, kind_of
 from swarmfit.data.clocks import time_order
+from swarmfit.data.codes import missing_codes
 from swarmfit.data.encoding import Column
+from swarmfit.data.gaps import Encoded, completed
 from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
 from swarmfit.fitted.preparation import Preparation
 from swarmfit.fitted.roles import DataSettings
 from swarmfit.notes import Note, note
+from swarmfit.tuning.blanks import with_telling_gaps, zero_blanks
 from swarmfit.tuning.problem import EXACT_ROWS
 from swarmfit.words import count, listing
 
@@ -47,12 +51,20 @@ class Dataset:
         return self.preparation.cells(self.frame, self.order)
 
     @cached_property
-    def x(self) -> Floats:
+    def encoded(self) -> Encoded:
         return self.preparation.encode(self.cells)
 
     @cached_property
+    def x(self) -> Floats:
+        return completed(self.encoded, self.train)
+
+    @cached_property
     def y(self) -> Floats:
-        return as_numbers(self.frame[self.data.target])
+        return as_numbers(self.preparation.cleaned(self.frame[[self.data.target]])[self.data.target])
+
+    @cached_property
+    def in_decades(self) -> bool:
+        return spans_decades(self.y[self.train])
 
     @cached_property
     def weights(self) -> Floats:
@@ -62,13 +74,15 @@ class Dataset:
 
     @cached_property
     def novelty(self) -> Novelty:
-        return Novelty(self.x[self.train], self.preparation.owners)
+        groups = self.groups if self.data.validation == "groups" else None
+        ahead = [np.inf if label == self.preparation.time_column else 0.0 for label in self.preparation.labels]
+        return Novelty(self.x[self.train], self.preparation.owners, groups, np.array(ahead))
 
     @cached_property
     def cautions(self) -> np.ndarray:
         """For each row of the table, why it is outside the training data, if it is a test row and is."""
         cautions = np.full(len(self.y), "", dtype=object)
-        cautions[self.test] = self.novelty.reasons(self.x[self.test])
+        cautions[self.test] = self.novelty.reasons(self.x[self.test], self.encoded.doubt[self.test])
         return cautions
 
     @cached_property
@@ -97,15 +111,17 @@ def require_columns(frame: pd.DataFrame, names: Iterable[str | None]) -> None:
 def prepare(frame: pd.DataFrame, data: DataSettings, holding: Holding = "test", test_rows: int = 0) -> Dataset:
     """`test_rows` is how many of the last rows came from a test file."""
     named = [*data.targets, *data.inputs, *data.categories, *data.group_by, data.time_column, data.weight_by]
-    require_columns(frame, named)
-    y, weights, preparation = _target(frame, data.target), _weights(frame, data), _outline(frame, data)
+    require_columns(frame, [*named, *(data.blank_is_zero or ())])
+    preparation, weights = _outline(frame, data, test_rows), _weights(frame, data)
+    clean = preparation.cleaned(frame)
+    y, targets = _target(clean, data.target), np.column_stack([_target(clean, name) for name in sorted(data.targets)])
     order = time_order(frame, preparation.time_column)
     # A test file's rows always come last, so that no training row can look back at one.
     order = order[np.argsort(order >= len(order) - test_rows, kind="stable")]
     cells, reach = preparation.cells(frame, order), preparation.reach
 
     # Rows with any target are split together, so that every target has the same test rows.
-    measured = np.isfinite(np.fmax.reduce([_target(frame, name) for name in data.targets])) & (weights > 0)
+    measured = np.isfinite(targets).any(axis=1) & (weights > 0)
     usable = order[reach:][measured[order[reach:]]]
     known, needed = ~np.isnan(y[usable]), 1 if holding == "nothing" else FEWEST_TO_SPLIT + 4 * data.rows_apart
     if known.sum() < needed:
@@ -113,12 +129,15 @@ def prepare(frame: pd.DataFrame, data: DataSettings, holding: Holding = "test", 
         raise InputError(f"{data.target!r} has a value in {rows}. It needs at least {max(needed, 3)}.")
     scheme = _scheme(frame, usable, data)
     train, test = _split(scheme, data, holding, usable >= len(frame) - test_rows if test_rows else None)
-    preparation = preparation.fitted(cells.iloc[usable[train]])
+    preparation, cells = _learned(preparation, frame, order, cells, usable[train], targets, data.blank_is_zero is None)
+    overlap: list[Note] = []
+    if test_rows and holding == "test":
+        test, overlap = _without_copies(frame, data, usable, (train, test), scheme)
     train, test = train[known[train]], test[known[test]]
     if not len(test) and holding != "nothing":
         raise InputError(f"None of the test rows has a value of {data.target!r}. Try another split.")
 
-    notes = preparation.notes(cells)
+    notes = overlap + preparation.notes(frame, cells, data.target)
     if unknown := np.isnan(y).sum():
         notes.append(note("no_target", target=data.target, rows=unknown))
     if weightless := np.sum(weights == 0):
@@ -128,7 +147,42 @@ def prepare(frame: pd.DataFrame, data: DataSettings, holding: Holding = "test", 
     return Dataset(frame, data, preparation, order, usable[train], usable[test], scheme.groups[train], tuple(notes))
 
 
-def _outline(frame: pd.DataFrame, data: DataSettings) -> Preparation:
+def _learned(
+    outline: Preparation,
+    frame: pd.DataFrame,
+    order: Indices,
+    cells: pd.DataFrame,
+    rows: Indices,
+    targets: Floats,
+    judges_blanks: bool,
+) -> tuple[Preparation, pd.DataFrame]:
+    """The preparation that these training rows teach, and the table's cells under it."""
+    preparation = outline.fitted(training := cells.iloc[rows])
+    if not training.isna().to_numpy().any():
+        return preparation, cells
+    if judges_blanks and (zeros := zero_blanks(preparation, frame.iloc[rows], training, targets[rows])):
+        cells = (outline := replace(outline, zeros=zeros)).cells(frame, order)
+        preparation = outline.fitted(training := cells.iloc[rows])
+    return with_telling_gaps(preparation, training, targets[rows]), cells
+
+
+def _without_copies(
+    frame: pd.DataFrame, data: DataSettings, usable: Indices, split: Fold, scheme: Scheme
+) -> tuple[Indices, list[Note]]:
+    """A test file's rows that are not training rows too, and notes on what the two files share."""
+    (train, test), notes = split, []
+    same_row, same_inputs = (_alike(frame[list(names)], usable) for names in ((*data.inputs, data.target), data.inputs))
+    if (is_copy := np.isin(same_row[test], same_row[train])).all():
+        raise InputError("Every row of the test file is a training row too, so it tests nothing. Give other rows.")
+    test, labels = test[~is_copy], scheme.groups if data.validation == "groups" else same_inputs
+    if is_copy.any():
+        notes.append(note("test_copies", rows=is_copy.sum()))
+    if shared := np.isin(labels[test], labels[train]).sum():
+        notes.append(note("test_groups" if data.validation == "groups" else "test_inputs", rows=shared, of=len(test)))
+    return test, notes
+
+
+def _outline(frame: pd.DataFrame, data: DataSettings, test_rows: int) -> Preparation:
     """The inputs, then the target's lags, then theirs. Nothing is learned yet."""
     own = [Column(name, "category" if name in data.categories else kind_of(frame[name])) for name in data.inputs]
     (of_target, of_inputs), clock = data.lags, data.time_column if data.validation == "time" else None
@@ -137,7 +191,10 @@ def _outline(frame: pd.DataFrame, data: DataSettings) -> Preparation:
     lagged += [Column(column.source, "number", back) for column in numbers for back in of_inputs]
     if not own and not lagged:
         raise InputError("Choose at least one input column.")
-    return Preparation((*own, *lagged), clock)
+    names = [*(column.source for column in own if column.kind == "number"), *data.targets]
+    codes = {} if data.keep_codes else missing_codes(frame[names].iloc[: len(frame) - test_rows])
+    pairs = tuple((name, code) for name, each in codes.items() for code in each)
+    return Preparation((*own, *lagged), clock, pairs, data.blank_is_zero or ())
 
 
 def _target(frame: pd.DataFrame, name: str) -> Floats:
@@ -163,6 +220,8 @@ def _scheme(frame: pd.DataFrame, rows: Indices, data: DataSettings) -> Scheme:
         return Scheme(np.arange(len(rows)), ordered=True, gap=data.rows_apart)
     if data.validation == "random":
         return Scheme.of_settings(_alike(frame[list(data.inputs)], rows))
+    if data.blocks and not data.group_by:
+        return Scheme(np.searchsorted(data.blocks, rows, side="right"))
     if not data.group_by:
         raise InputError("Choose the columns that make a group.")
     return Scheme(_alike(frame[list(data.group_by)], rows))
@@ -170,6 +229,8 @@ def _scheme(frame: pd.DataFrame, rows: Indices, data: DataSettings) -> Scheme:
 
 def _alike(columns: pd.DataFrame, rows: Indices) -> Indices:
     """A label for each of these rows. Equal rows share one, and labels count up in order of first appearance."""
+    if columns.columns.empty:
+        return np.arange(len(rows))
     # A few columns mostly tell every row apart already, and grouping by a hundred is slow.
     if not columns.iloc[rows, :4].duplicated().any():
         return np.arange(len(rows))
@@ -181,8 +242,8 @@ def _split(scheme: Scheme, data: DataSettings, holding: Holding, from_test_file:
     rows = np.arange(len(scheme.groups))
     if holding == "nothing":
         return rows, rows[:0]
-    if data.validation == "groups" and (groups := scheme.groups.max() + 1) < FEWEST_GROUPS:
-        made = f"{listing(data.group_by)} makes only {count(groups, 'group')}"
+    if data.validation == "groups" and (groups := len(np.unique(scheme.groups))) < FEWEST_GROUPS:
+        made = f"{listing(data.group_by) if data.group_by else 'The table'} makes only {count(groups, 'group')}"
         raise InputError(f"{made}. Testing on new groups takes at least {FEWEST_GROUPS}.")
     if holding != "test":
         folds = scheme.folds(OUTER_FOLDS, data.split_seed)

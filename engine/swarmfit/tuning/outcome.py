@@ -6,15 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from swarmfit.analysis.metrics import errors
+from swarmfit.analysis.metrics import errors, spans_decades
 from swarmfit.arrays import Flags, Floats, Indices, thinned
+from swarmfit.data.gaps import Encoded
 from swarmfit.fitted.blend import Blend
+from swarmfit.fitted.distribution import Distribution
 from swarmfit.fitted.model import FittedModel
-from swarmfit.fitted.predictor import Predictor
+from swarmfit.fitted.predictor import Predictor, Response
 from swarmfit.fitted.settings import ModelSettings
 from swarmfit.notes import Note, note
 from swarmfit.tuning.baselines import BASELINES, Learner
-from swarmfit.tuning.calibrating import Calibrated
+from swarmfit.tuning.calibrating import REACH, Calibrated
 from swarmfit.tuning.dataset import Dataset
 from swarmfit.tuning.problem import EXACT_ROWS, Problem, Screened, Tuned
 from swarmfit.tuning.selection.subsets import Selection
@@ -55,9 +57,10 @@ class Fit:
         spent = steps.selection.evaluations + steps.tuned.evaluations + self.calibrated.evaluations
         return self.spent_before + spent // len(steps.problem.targets)
 
-    def inputs(self, rows: Indices) -> Floats:
+    def inputs(self, rows: Indices) -> Encoded:
         """Of these rows of the table, those that the model uses."""
-        return self.dataset.x[np.ix_(rows, np.isin(self.dataset.preparation.owners, self.steps.problem.owners))]
+        cells = rows[:, None], np.flatnonzero(np.isin(self.dataset.preparation.owners, self.steps.problem.owners))
+        return Encoded(self.dataset.x[cells], self.dataset.encoded.doubt[cells])
 
     def rows_where(self, flags: Flags) -> Indices:
         """In the table."""
@@ -85,14 +88,27 @@ class Fit:
         steps, name = self.steps, self.dataset.data.target
         problem, tuned = steps.problem.take(np.flatnonzero(steps.screened.kept)), steps.tuned
         known = problem.rows.x[:, :-1] if problem.tasks else problem.rows.x
-        parts = self.calibrated.calibration, tuned.mapped(problem.targets[name])
+        response: Response
         if steps.baseline and isinstance(learner := BASELINES[steps.baseline].method, Learner):
-            # Only Caution reads its rows, and for that a sample will do, with each input's extremes.
-            some = np.unique(np.r_[thinned(len(known), EXACT_ROWS), known.argmin(axis=0), known.argmax(axis=0)])
-            return Predictor(problem.scaling, learner.learn(problem), *parts, known[some], problem.time or 0)
-        task = list(problem.targets).index(name) if problem.tasks else None
-        blend = Blend(tuned.members, problem.rows, tuned.local, task)
-        return Predictor(problem.scaling, blend, *parts, known, tuned.members[0].form.time)
+            # It needs its rows only to say what is usual, and for that a sample will do, with each input's extremes.
+            known = known[np.unique(np.r_[thinned(len(known), EXACT_ROWS), known.argmin(axis=0), known.argmax(axis=0)])]
+            response, time = learner.learn(problem), problem.time or 0
+        else:
+            task = list(problem.targets).index(name) if problem.tasks else None
+            response, time = Blend(tuned.members, problem.rows, tuned.local, task), tuned.members[0].form.time
+        return Predictor(
+            problem.scaling,
+            response,
+            self.calibrated.calibration,
+            tuned.mapped(problem.targets[name]),
+            known,
+            time,
+            horizon=REACH * float(np.ptp(known[:, time])) if problem.time == time else 0.0,
+            families=self.calibrated.families,
+            observed=np.mean(
+                self.inputs(self.dataset.train[thinned(len(self.dataset.train), EXACT_ROWS)]).doubt == 0, axis=0
+            ),
+        )
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
@@ -138,11 +154,20 @@ class Fit:
         sound = ~np.isin(self.held_rows, self.rows_where(self.steps.screened.outliers))
         if not np.ptp(y[self.dataset.train]):
             yield note("constant_target")
-        elif not (self.steps.cancelled or learned(y[self.held_rows][sound], held_out.mean[sound])):
+        elif not (self.steps.cancelled or learned(y[self.held_rows][sound], held_out.take(np.flatnonzero(sound)))):
             yield note("nothing_learned")
         yield from calibration.notes(0.95)
 
 
-def learned(actual: Floats, held_out: Floats) -> bool:
+def learned(actual: Floats, held_out: Distribution) -> bool:
     """Whether held-out predictions beat the mean by more than a tuned model manages on pure noise."""
-    return errors(actual, held_out)["r2"] > min(max(12 / len(actual), 0.02), 0.25)
+    scores = scores_of(actual, held_out)
+    return max(scores["r2"], scores.get("r2_log10", -np.inf)) > min(max(12 / len(actual), 0.02), 0.25)
+
+
+def scores_of(actual: Floats, predicted: Distribution, in_decades: bool | None = None) -> dict[str, float]:
+    """A target that spans several decades is also scored on the log scale, where the median is the best guess."""
+    if not (spans_decades(actual) if in_decades is None else in_decades and actual.min() > 0):
+        return errors(actual, predicted.mean)
+    logs = errors(np.log10(actual), np.log10(np.maximum(predicted.quantiles(0.5)[:, 0], actual.min() / 10)))
+    return errors(actual, predicted.mean) | {"rmse_log10": logs["rmse"], "r2_log10": logs["r2"]}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from swarmfit.arrays import Floats
 from swarmfit.data.scaling import Scaling
 from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
@@ -44,7 +45,12 @@ def pose(requests: Sequence[Request], seed: int = 0, search_seed: int = 0, like:
     groups = np.concatenate([each.groups for each in datasets])
     scheme = Scheme(groups, first.data.validation == "time", first.data.rows_apart)
     owners = tuple(first.preparation.owners)
-    return Problem(rows, scheme, settings, tuple(labels), owners, scaling, targets, seed, search_seed)
+    by_groups = first.data.validation == "groups"
+    return Problem(rows, scheme, settings, tuple(labels), owners, scaling, targets, seed, search_seed, by_groups)
+
+
+def doubt_of(requests: Sequence[Request]) -> Floats:
+    return np.vstack([dataset.encoded.doubt[dataset.train] for dataset, _ in requests])
 
 
 def _target_map(dataset: Dataset, settings: ModelSettings) -> TargetMap:

@@ -26,6 +26,7 @@ EXACT_ROWS = 2000
 CALIBRATION_FOLDS = 5
 CALIBRATION_ROWS = 1500  # held out, in one fold, from a longer table
 WIDE = 16
+FEW_GROUPS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,7 @@ class Problem:
     targets: dict[str, TargetMap]
     seed: int  # draws the folds and subsets
     search_seed: int  # draws the first population and the optimiser's moves
+    by_groups: bool = False  # the model is wanted for new groups
     kernel_inputs: tuple[int, ...] | None = None  # the columns that the kernels need, if not all
 
     @property
@@ -177,7 +179,10 @@ class Recipe(ABC):
 
     def retune(self, tuned: Tuned, problem: Problem) -> Tuned:
         """Tune again on a calibration fold's training rows, far enough to forget the rows held out."""
-        if is_easily_memorised(*problem.rows.x.shape):
+        few_groups = (
+            problem.by_groups and len(np.unique(problem.scheme.groups)) < FEW_GROUPS and len(problem.rows) < 200
+        )
+        if few_groups or is_easily_memorised(*problem.rows.x.shape):
             return self.tune(problem.with_settings(start={}), Workers(), Monitor())
         return self.settle(tuned, problem, Workers())
 

@@ -6,30 +6,35 @@ from dataclasses import replace
 import numpy as np
 
 from swarmfit.fitted.blend import Member
+from swarmfit.fitted.calibration import Calibration
 from swarmfit.parallel.workers import Workers
 from swarmfit.tuning import large
 from swarmfit.tuning.baselines import Learner
 from swarmfit.tuning.dataset import Dataset
 from swarmfit.tuning.outcome import Fit
-from swarmfit.tuning.posing import Request, pose
+from swarmfit.tuning.posing import Request, doubt_of, pose
 from swarmfit.tuning.problem import Problem
 from swarmfit.tuning.recipes.registry import method_for
 from swarmfit.tuning.recipes.spaces import box_cox
-from swarmfit.tuning.screening import screen
+from swarmfit.tuning.screening import discounted, screen
 from swarmfit.tuning.selection.subsets import narrowed
 
 SAME_PERIOD = 0.05
 
 
-def refit(fits: Sequence[Fit], wholes: Sequence[Dataset], workers: Workers) -> list[Fit]:
-    """`wholes` has each fit's table with nothing held out. It may hold categories that the training rows lacked."""
+def refit(fits: Sequence[Fit], wholes: Sequence[Dataset], workers: Workers, surprised: bool) -> list[Fit]:
+    """`wholes` has each fit's table with nothing held out. It may hold categories that the training rows lacked.
+
+    Gross errors are looked for again only if there were some, or if a test row `surprised` the model.
+    """
     steps, old = fits[0].steps, fits[0].steps.problem
     requests = {whole.data.target: Request(whole, old.settings) for whole in wholes}
-    problem = pose([requests[name] for name in old.targets], old.seed, old.search_seed, like=old)
+    stacked = [requests[name] for name in old.targets]
+    problem = discounted(pose(stacked, old.seed, old.search_seed, like=old), doubt_of(stacked))
     method = method_for(old.settings, len(old.rows), steps.baseline)
     was_exact = steps.screened.solver == "exact"
     solver = "exact" if isinstance(method, Learner) else large.solver_after(steps.screened.solver, len(problem.rows))
-    screened = screen(problem, solver, calibrating=False)
+    screened = screen(problem, solver, calibrating=False, suspicious=surprised or bool(steps.screened.outliers.any()))
     problem, constant = narrowed(problem, steps.selection.chosen)
 
     members = tuple(_carried(member, old, problem) for member in steps.tuned.members)
@@ -42,11 +47,20 @@ def refit(fits: Sequence[Fit], wholes: Sequence[Dataset], workers: Workers) -> l
     after = replace(steps, problem=problem, screened=screened, selection=selection, tuned=tuned)
 
     def taken_in(fit: Fit, whole: Dataset) -> Fit:
-        calibration, target = fit.calibrated.calibration, old.targets[whole.data.target]
-        centres = tuned.mapped(target).latent(steps.tuned.mapped(target).observed(calibration.centres))
+        target, families = old.targets[whole.data.target], fit.calibrated.families
+
+        def moved(calibration: Calibration) -> Calibration:
+            centres = tuned.mapped(target).latent(steps.tuned.mapped(target).observed(calibration.centres))
+            return replace(calibration, centres=centres)
+
+        if families:
+            inputs = np.flatnonzero(np.isin(problem.owners, np.array(old.owners)[families.inputs]))
+            families = replace(families, inputs=inputs, other=moved(families.other))
         by_row = np.argsort(whole.train)
         places = by_row[np.searchsorted(whole.train, fit.held_rows, sorter=by_row)]
-        calibrated = fit.calibrated._replace(calibration=replace(calibration, centres=centres), places=places)
+        calibrated = fit.calibrated._replace(
+            calibration=moved(fit.calibrated.calibration), places=places, families=families
+        )
         return replace(fit, dataset=whole, steps=after, calibrated=calibrated)
 
     return list(map(taken_in, fits, wholes))

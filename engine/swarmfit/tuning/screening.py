@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from swarmfit.arrays import Flags, Floats
-from swarmfit.data.splits import number_rows
+from swarmfit.arrays import Flags, Floats, Fold
+from swarmfit.data.gaps import DRAWS, Filler
+from swarmfit.data.splits import Scheme, number_rows
 from swarmfit.fitted.settings import ModelSettings, Solver, Transform
 from swarmfit.models.folds import CrossValidation
 from swarmfit.models.form import Form
@@ -17,6 +18,7 @@ from swarmfit.tuning.problem import CALIBRATION_FOLDS, CALIBRATION_ROWS, EXACT_R
 from swarmfit.tuning.recipes.refining import Refiner
 from swarmfit.tuning.recipes.spaces import make_form
 
+JUDGE = ModelSettings(model="gpr")  # the same plain model, whatever the user chose
 FEWEST_TO_JUDGE = 20
 SCREEN_ROWS = 250
 LOT_ROWS = 2000
@@ -31,24 +33,47 @@ EVENT_REACH = 20.0
 NEEDED_GAIN = 0.95
 
 
-def screen(problem: Problem, solver: Solver, calibrating: bool = True) -> Screened:
+def screen(problem: Problem, solver: Solver, calibrating: bool = True, suspicious: bool = True) -> Screened:
     repeated, outliers = np.zeros((2, len(problem.rows)), dtype=bool)
     for name, rows in problem.rows_of_targets.items():
         own = problem.of_target(name)
         again = copies(own.rows.x, own.rows.y)
         repeated[rows] = again = again & (np.sum(~again) >= FEWEST_ROWS)
-        if problem.settings.chosen("outliers") is not False:
+        if suspicious and problem.settings.chosen("outliers") is not False:
             outliers[rows[~again]] = gross_outliers(own.take(np.flatnonzero(~again)))
     kept, is_long = ~repeated & ~outliers, len(problem.rows) > EXACT_ROWS and not problem.tasks
-    # These folds are the same for every model, and drawn apart from those that tune.
-    if not calibrating:
-        folds = []
-    elif is_long:
-        folds = [problem.scheme.split(min(0.25, CALIBRATION_ROWS / len(kept)), problem.seed + 1)]
-    else:
-        folds = problem.scheme.folds(CALIBRATION_FOLDS, problem.seed + 1)
-    folds = [(rows[kept[rows]], held) for rows, held in folds if kept[rows].any()]
+    folds = calibration_folds(problem, problem.scheme, kept) if calibrating else []
     return Screened(repeated, outliers, solver, folds, is_tuned_apart=calibrating and is_long and solver != "exact")
+
+
+def calibration_folds(problem: Problem, scheme: Scheme, kept: Flags) -> list[Fold]:
+    """The same for every model, and drawn apart from those that tune."""
+    if len(kept) > EXACT_ROWS and not problem.tasks:
+        folds = [scheme.split(min(0.25, CALIBRATION_ROWS / len(kept)), problem.seed + 1)]
+    else:
+        folds = scheme.folds(CALIBRATION_FOLDS, problem.seed + 1)
+    return [(rows[kept[rows]], held) for rows, held in folds if kept[rows].any()]
+
+
+def discounted(problem: Problem, doubt: Floats) -> Problem:
+    """A row with gaps is noisier, by as much as a rough model moves over the values that it may really have had."""
+    weights = problem.rows.weights.copy()
+    for name, rows in problem.rows_of_targets.items():
+        has_gaps = doubt[rows].any(axis=1)
+        if not has_gaps.any() or len(rows) < FEWEST_TO_JUDGE or not np.ptp(problem.rows.y[rows]):
+            continue
+        own = replace(problem.of_target(name), settings=JUDGE)
+        whole = np.flatnonzero(~has_gaps)
+        teacher = (own.take(whole) if len(whole) >= max(FEWEST_TO_JUDGE, len(rows) / 4) else own).subset(
+            2 * SCREEN_ROWS
+        )
+        posterior = condition(*_rough_model(teacher, "none"), teacher.rows)
+        noise = max(float(np.mean(posterior.leave_one_out()[0] ** 2)), 1e-6)
+        filler, gaps = Filler(own.rows.x, np.mean(doubt[rows] == 0, axis=0)), np.flatnonzero(has_gaps)
+        for some in np.array_split(gaps, -(-len(gaps) // LOT_ROWS)):
+            draws = posterior.mean(filler.draws(own.rows.x[some], doubt[rows[some]])).reshape(DRAWS, -1)
+            weights[rows[some]] = 1 / (1 / weights[rows[some]] + draws.var(axis=0) / noise)
+    return replace(problem, rows=replace(problem.rows, weights=weights))
 
 
 def copies(x: Floats, y: Floats) -> Flags:
@@ -70,8 +95,7 @@ def gross_outliers(problem: Problem) -> Flags:
         return none
     if len(none) > LOT_ROWS:
         return _lot_by_lot(problem)
-    # The judge is the same plain model whatever the user chose.
-    problem = replace(problem, settings=ModelSettings(model="gpr"))
+    problem = replace(problem, settings=JUDGE)
     suspects, errors = _judge(problem, none, "none")
     if not suspects.any():
         return none

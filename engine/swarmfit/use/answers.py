@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from swarmfit.arrays import Flags, Floats
+from swarmfit.data.gaps import Encoded
 from swarmfit.fitted.distribution import Distribution
 from swarmfit.fitted.model import FittedModel
 from swarmfit.notes import Note, note
@@ -26,13 +27,15 @@ class Requirement(NamedTuple):
         return f"{'at least' if self.at_least else 'at most'} {self.value:g}"
 
 
-def answers(model: FittedModel, x: Floats, level: float = 0.95, requirement: Requirement | None = None) -> pd.DataFrame:
-    predicted, percent = model.predictor.predict(x), f"{100 * level:g}%"
+def answers(
+    model: FittedModel, rows: Encoded, level: float = 0.95, requirement: Requirement | None = None
+) -> pd.DataFrame:
+    predicted, percent = model.predictor.predict(*rows), f"{100 * level:g}%"
     table = pd.DataFrame({f"Predicted {model.target}": predicted.mean})
     table[[f"Lower {percent}", f"Upper {percent}"]] = predicted.interval(level)
     if requirement:
         table[f"Chance of {requirement}"] = requirement.chance(predicted)
-    return table.assign(Caution=model.novelty.reasons(model.predictor.scaling.apply(x)))
+    return table.assign(Caution=model.cautions(rows))
 
 
 def cautions(model: FittedModel, table: pd.DataFrame, level: float) -> list[Note]:

@@ -55,10 +55,10 @@ def _typical_row(dataset: Dataset) -> int:
 
 def varied(preparation: Preparation, point: Mapping[str, Any], changes: list[dict[str, Any]]) -> Floats:
     """The point as numbers, once for each set of changes to it."""
-    x, owners = np.tile(preparation.encode(pd.DataFrame([point])), (len(changes), 1)), np.array(preparation.owners)
+    x, owners = np.tile(preparation.encode(pd.DataFrame([point])).x, (len(changes), 1)), np.array(preparation.owners)
     for name in {name for change in changes for name in change}:
         values = pd.DataFrame({name: [change.get(name, point[name]) for change in changes]})
-        x[:, owners == name] = preparation.only([name]).encode(values)
+        x[:, owners == name] = preparation.only([name]).encode(values).x
     return x
 
 

@@ -5,7 +5,7 @@ each column its type. Parquet and MATLAB files need only the last step.
 """
 
 from .cells.categories import BLANK
-from .known import Kind, loose_name
+from .known import loose_name
 from .limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
 from .options import ReadOptions
 from .table import FILE_TYPES, Table, read_table
@@ -16,7 +16,6 @@ __all__ = [
     "MAX_BYTES",
     "MAX_COLUMNS",
     "MAX_ROWS",
-    "Kind",
     "ReadOptions",
     "Table",
     "loose_name",

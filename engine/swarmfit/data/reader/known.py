@@ -4,12 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self, get_args
+from typing import Self, get_args
 
+from swarmfit.data.cells import Kind
 from swarmfit.errors import InputError
 from swarmfit.words import listing
-
-Kind = Literal["number", "category", "date", "duration"]
 
 
 def loose_name(name: object) -> str:

@@ -8,16 +8,17 @@ from typing import Any, BinaryIO, TypeVar
 
 import pandas as pd
 
+from swarmfit.data.cells import Kind
+from swarmfit.data.codes import missing_codes
 from swarmfit.errors import InputError
 from swarmfit.notes import Note, sentences
 
 from .cells.columns import assemble, name_columns, type_columns
 from .cells.written import as_written
 from .formats.text import read_text
-from .known import Kind, Known
+from .known import Known
 from .layout.cut import cut_table
 from .limits import MAX_BYTES, check_bytes, check_shape
-from .missing_codes import point_out_codes
 from .options import ReadOptions
 from .reading import Reading
 from .spellings import is_value
@@ -71,7 +72,7 @@ def read_table(
     raw = _raw_frame(data, name, reading)
     check_shape(*raw.shape)
     frame = assemble(type_columns(name_columns(raw, reading), reading), reading)
-    codes = point_out_codes(frame, reading)
+    codes = _point_out_codes(frame, reading)
     return Table(
         frame,
         tuple(reading.notes),
@@ -85,6 +86,17 @@ def read_table(
         },
         partial(_as_written, data, name, asked, known),  # the file takes less room than its cells would
     )
+
+
+def _point_out_codes(frame: pd.DataFrame, reading: Reading) -> tuple[str, ...]:
+    """They are left in place. A fit takes them for missing, unless it is told to keep them."""
+    columns: dict[str, list[str]] = {}
+    for name, codes in missing_codes(frame).items():
+        for code in (code for code in codes if (frame[name] == code).any()):
+            columns.setdefault(f"{code:.12g}", []).append(name)
+    for written, names in columns.items():
+        reading.tell("missing_code", code=written, columns=names)
+    return tuple(columns)
 
 
 def _as_written(data: bytes, name: str, asked: ReadOptions, known: Known) -> pd.DataFrame:

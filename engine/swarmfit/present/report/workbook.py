@@ -55,12 +55,12 @@ def _study(results: Results) -> dict[str, pd.DataFrame]:
 
 def _predictions(results: Results) -> pd.DataFrame:
     """Only held-out predictions: for a training row, that of the validation fold which left it out."""
-    parts = []
+    parts, written = [], results.source.as_written
     for part in ("test", "validation"):
         rows = results.tuned[0][1].parts[part].rows
         table = pd.DataFrame({"Row": rows + 1, "Held out for": part})
         for task, run in results.tuned:
             table[task.label] = run.parts[part].distribution.mean
             table[[f"{task.label} lower 95%", f"{task.label} upper 95%"]] = run.parts[part].distribution.interval()
-        parts.append(pd.concat([table, results.source.frame.iloc[rows].reset_index(drop=True)], axis=1))
+        parts.append(pd.concat([table, written.iloc[rows].reset_index(drop=True)], axis=1))
     return pd.concat(parts, ignore_index=True)

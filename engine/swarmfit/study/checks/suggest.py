@@ -1,54 +1,32 @@
-"""Check a table, and choose the settings that it starts with."""
+"""Check a table, and choose the settings that it starts with. A test file has no say."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import partial
-from typing import Any
+from collections.abc import Sequence
 
-import numpy as np
-
-from swarmfit.analysis.series import autocorrelation
-from swarmfit.arrays import Floats
-from swarmfit.data.cells import as_numbers
-from swarmfit.data.clocks import runs_one_way
 from swarmfit.errors import InputError
 from swarmfit.fitted.roles import DataSettings
-from swarmfit.fitted.settings import ModelSettings
-from swarmfit.notes import note
 from swarmfit.parallel.blas import one_blas_thread
 from swarmfit.study.checks.check import Check
-from swarmfit.study.checks.columns import column_checks, likely_target
+from swarmfit.study.checks.evidence import Columns, Evidence
+from swarmfit.study.checks.idle import may_count, no_cause, says_nothing
+from swarmfit.study.checks.leaks import leak_checks
+from swarmfit.study.checks.order import Ask, grouping_check, series_check
+from swarmfit.study.checks.target import likely_target
 from swarmfit.study.source import Source
-from swarmfit.tuning.dataset import prepare, require_columns
-from swarmfit.tuning.posing import Request, pose
-from swarmfit.tuning.problem import Problem
-from swarmfit.tuning.screening import shuffled_residuals
+from swarmfit.tuning.dataset import require_columns
 
-# Does some work and gives its result: here, or in another process.
-Ask = Callable[[Callable[[], Any]], Any]
-
-IN_TIME_ORDER = 0.4
-ONE_WAY = 0.8  # leaves room for a table that is sorted within groups
-DRIFTING = 0.9
-JUDGE = ModelSettings(model="gpr")
-ORDER_ROWS = (50, 2500)
+FEWEST_ROWS = 5
 
 
 def suggest(source: Source, target: str | None = None, ask: Ask = lambda work: work()) -> DataSettings:
     """Every column is an input, but for those that the checks switch off. The checks stay with the source."""
-    target = target or likely_target(source.frame)
-    if target is None:
-        raise InputError("The table has no column of numbers to predict.")
     require_columns(source.frame, [target])
-    checks = source.checks[target] if target in source.checks else tuple(column_checks(source.frame, target))
-    data = DataSettings(target=target, inputs=tuple(name for name in source.frame.columns if name != target))
-    for check in checks:
-        changed = data if check.kind == "formula" or check.is_heeded(data) else data.changed(**check.toggle(data))
-        data = changed if changed.inputs else data
-    if target not in source.checks and data.validation != "time" and (order := _order_check(source, data, ask)):
-        checks, data = (*checks, order), data.changed(validation="time")
-    source.checks[target] = checks
-    return data
+    if target not in source.checks:
+        with one_blas_thread():
+            columns = Columns(source.frame.iloc[: len(source.frame) - source.test_rows])
+            if (target := target or likely_target(columns)) is None:
+                raise InputError("The table has no column of numbers to predict.")
+            source.checks[target] = source.checks.get(target) or _checks(columns, target, ask)
+    return _heeding(list(source.frame.columns), target, source.checks[target])
 
 
 def with_targets(
@@ -59,34 +37,33 @@ def with_targets(
     for name in others:
         suggest(source, name, ask)
         off |= {column for check in source.checks[name] if check.kind == "leak" for column in check.columns}
-    return data.changed(other_targets=others, inputs=[name for name in data.inputs if name not in off])
+    inputs, group_by = ([name for name in names if name not in off] for names in (data.inputs, data.group_by))
+    return data.changed(other_targets=others, inputs=inputs, group_by=group_by or data.group_by)
 
 
-def _order_check(source: Source, data: DataSettings, ask: Ask) -> Check | None:
-    """A sorted design has a smooth target too, but only a series leaves runs in a shuffled model's errors."""
-    y = as_numbers(source.frame[data.target])
-    rows = np.flatnonzero(np.isfinite(y[: len(y) - source.test_rows]))[: ORDER_ROWS[1]]
-    if len(rows) < ORDER_ROWS[0] or not data.inputs or autocorrelation(y[rows]) < IN_TIME_ORDER:
-        return None
-    with suppress(InputError):  # the same fault is reported when the rows are prepared
-        problem = pose([Request(prepare(source.frame.iloc[rows].reset_index(drop=True), data, "nothing"), JUDGE)])
-        if (
-            not _is_sorted_by_target(problem.rows.x, y[rows])
-            and (runs := ask(partial(_error_runs, problem))) > IN_TIME_ORDER
-        ):
-            return Check("time", (), note("error_runs", runs=runs))
-    return None
+def _heeding(names: list[str], target: str, checks: Sequence[Check]) -> DataSettings:
+    """The last input is never switched off."""
+    data = DataSettings(target=target, inputs=tuple(name for name in names if name != target))
+    for check in checks:
+        changed = data.changed(**check.toggle(data)) if check.starts_heeded and not check.is_heeded(data) else data
+        data = changed if changed.inputs else data
+    return data
 
 
-def _is_sorted_by_target(x: Floats, y: Floats) -> bool:
-    """Sorting leaves runs in the errors too. A target that grows over time differs in having an input that drifts."""
-    drifts = (autocorrelation(each) > DRIFTING for each in x.T if len(np.unique(each)) > 2)
-    return runs_one_way(y, ONE_WAY, fewest_moves=1) and not any(drifts)
+def _checks(columns: Columns, target: str, ask: Ask) -> tuple[Check, ...]:
+    series, evidence, names = series_check(columns, target), Evidence(columns, target), list(columns.kinds)
+    clock = next(iter(series.columns), None) if series else None
+    inputs = [name for name in names if name not in (target, clock)]
+    idle = {name: reason for name in inputs if (reason := says_nothing(columns, name, clock))}
+    can_judge = len(evidence.rows) >= FEWEST_ROWS and columns.kinds[target] == "number"
+    counters = [name for name in inputs if name not in idle and may_count(columns, name)]
+    others = [name for name in inputs if name not in idle and name not in counters]
+    idle |= {name: reason for name in counters if can_judge and (reason := no_cause(evidence, name, others))}
 
-
-def _error_runs(problem: Problem) -> float:
-    with one_blas_thread():
-        residuals, x = shuffled_residuals(problem), problem.rows.x
-    # What is left of a noise-free curve or grid is smooth too. Neither has two inputs that change in most rows.
-    free_inputs = sum(len(np.unique(column)) > len(x) / 2 for column in x.T)
-    return autocorrelation(residuals) if residuals.std() > 0.02 or (free_inputs > 1 and residuals.std() > 1e-5) else 0.0
+    checks = [series] if series else []
+    checks += [Check("idle", (name,), reason) for name, reason in idle.items()]
+    if can_judge:
+        checks += leak_checks(evidence, [name for name in inputs if name not in idle], bool(series))
+    if can_judge and not series and (grouping := grouping_check(columns, _heeding(names, target, checks), ask)):
+        checks.append(grouping)
+    return tuple(checks)

@@ -108,7 +108,7 @@ class RefinedGPR(Recipe):
             more, spent = self._race(problem, form, starts, workers, monitor.stage("plainer_forms", 0.9, 0.9))
             candidates, evaluations = candidates + more[:1], evaluations + spent
         candidates += earlier
-        members = weigh_forward(candidates, problem) if problem.is_series else weigh(candidates, problem.rows)
+        members = weigh_forward(candidates, problem) if problem.is_series else weigh(candidates, problem)
         return Tuned(members, found_of(members[0], problem), evaluations)
 
     def _race(

@@ -1,5 +1,6 @@
 """How much of the blend each tuned candidate gets."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from scipy.special import softmax
 from swarmfit.arrays import Floats
 from swarmfit.fitted.blend import Member
 from swarmfit.fitted.calibration import FINEST
+from swarmfit.models.folds import CrossValidation
 from swarmfit.models.form import Rows
 from swarmfit.models.solver import condition
 from swarmfit.tuning.problem import Problem
@@ -27,7 +29,7 @@ class Candidate(NamedTuple):
     cost: float  # negative log evidence
 
 
-def weigh(candidates: list[Candidate], rows: Rows) -> tuple[Member, ...]:
+def weigh(candidates: list[Candidate], problem: Problem) -> tuple[Member, ...]:
     """Half of each weight follows the evidence, and half the leave-one-out error: each alone can be misled.
 
     Both are softened, since near-equal optima predict better together than any does alone.
@@ -38,7 +40,7 @@ def weigh(candidates: list[Candidate], rows: Rows) -> tuple[Member, ...]:
     costs = np.array([candidate.cost for candidate in candidates])
     sizes = np.array([len(member.vector) for member in members])
     # The rows that are left out also tuned the parameters, so each parameter is charged for.
-    errors = np.log([max(leave_one_out_rmse(member, rows), FINEST) for member in members]) + sizes / len(rows)
+    errors = np.log([max(_held_out_rmse(member, problem), FINEST) for member in members]) + sizes / len(problem.rows)
     siblings = [sum(other.form == member.form for other in members) for member in members]
     weights = (
         softmax(-costs / EVIDENCE_SOFTNESS - np.log(siblings)) + softmax(-errors / ERROR_SOFTNESS - np.log(siblings))
@@ -63,6 +65,15 @@ def _weightiest(members: list[Member], weights: Floats) -> tuple[Member, ...]:
 
 def _is_steep(member: Member) -> bool:
     return member.form.transform is not None and member.form.transform.steepness(member.vector[-1]) > STEEP
+
+
+def _held_out_rmse(member: Member, problem: Problem) -> float:
+    """For new groups, a row's siblings must not predict it."""
+    if problem.by_groups:
+        with suppress(np.linalg.LinAlgError):
+            folds = CrossValidation(problem.rows, problem.scheme.folds(10, problem.seed))
+            return float(np.sqrt(np.average(folds.residuals(member.form, member.vector) ** 2, weights=folds.weights)))
+    return leave_one_out_rmse(member, problem.rows)
 
 
 def leave_one_out_rmse(member: Member, rows: Rows) -> float:
