@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -94,7 +95,8 @@ def test_checks_reach_the_notes_and_options_overrule_them(swarmfit):
     found = json.loads(swarmfit("fit", "series.csv", "--preset", "fast", "--missing", "-999", "--json")[1])
     assert (found["scheme"], "copy" in found["inputs"], "last" in found["models"]) == ("time", False, True)
     assert all(
-        words in " ".join(found["notes"]) for words in ("time order", "'copy'. It is switched off", "'x1' is empty")
+        words in " ".join(found["notes"])
+        for words in ("time order", "a single miss. It is switched off", "'x1' is empty")
     )
     overruled = json.loads(
         swarmfit("fit", "series.csv", "--preset", "fast", "--keep", "copy", "--validation", "random", "--json")[1]
@@ -227,3 +229,63 @@ def test_a_baseline_is_saved_and_agrees_with_scikit_learn(swarmfit, use, theirs)
     assert load("model").predict(new) == pytest.approx(expected, abs=1e-5)
     assert clone(load("model")).fit(X, y).predict(new) == pytest.approx(expected, abs=1e-5)
     assert 0.85 < covered(new["y"], load("model").predict_interval(new)).mean() <= 1
+
+
+def test_the_users_columns_come_back_as_written_and_are_read_as_in_training(swarmfit):
+    random = np.random.default_rng(0)
+    line, day = (
+        random.choice(["01", "02", "A1"], 120),
+        pd.Timestamp("2024-01-01") + pd.to_timedelta(random.integers(300, size=120), "D"),
+    )
+    cure = random.integers(10, 200, 120)
+    y = 5.0 * (line == "02") + day.month + cure / 60 + random.normal(0, 0.05, 120)
+    cells = {
+        "line": line,
+        "day": day.strftime("%d/%m/%Y"),
+        "cure": [f"{each // 60} h {each % 60} min" for each in cure],
+        "y": y,
+    }
+    pd.DataFrame(cells).to_csv("lines.csv", index=False)
+    swarmfit("fit", "lines.csv", "--preset", "fast", "--save", "model")
+    Path("new.csv").write_text(
+        "tag,barcode,line,day,cure\n"
+        "007,123456789012345671,02,03/09/2024,30 min\n010,123456789012345672,01,03/09/2024,30 min\n"
+    )
+    out = swarmfit("predict", "model", "new.csv")[1]
+    swarmfit("predict", "model", "new.csv", "--output", "new.xlsx")
+    for table in (pd.read_csv(io.StringIO(out), dtype=str), pd.read_excel("new.xlsx", engine="calamine", dtype=str)):
+        assert table.iloc[:, :3].to_numpy().tolist() == [
+            ["007", "123456789012345671", "02"],
+            ["010", "123456789012345672", "01"],
+        ]
+        assert table["Predicted y"].astype(float).tolist() == pytest.approx([14.2, 9.2], abs=0.7)
+
+
+def test_one_row_with_one_empty_cell_is_predicted_and_marked(swarmfit):
+    swarmfit("fit", "table.csv", "--preset", "fast", "--save", "model")
+    Path("one.csv").write_text("x1,x2,x3\n0.5,,1\n")
+    (row,) = pd.read_csv(io.StringIO(swarmfit("predict", "model", "one.csv")[1])).to_dict("records")
+    assert row["Caution"] == "No value of 'x2'"
+    assert row["Upper 95%"] - row["Lower 95%"] > 2.4
+
+
+def test_a_test_file_that_repeats_training_rows_is_not_scored_on_them(swarmfit):
+    assert "tests nothing" in swarmfit("fit", "table.csv", "--test-file", "table.csv")[0]
+    pd.concat([reference_problem(150)[:30], reference_problem(20, seed=1)]).to_csv("mixed.csv", index=False)
+    result = json.loads(swarmfit("fit", "table.csv", "--test-file", "mixed.csv", "--preset", "fast", "--json")[1])
+    assert result["test_rows"] == 20
+    assert "repeats 30 training rows" in result["notes"][0]
+
+
+def test_a_question_comes_with_the_option_that_answers_it(swarmfit):
+    reference_problem(150).assign(**{"log life": lambda rows: np.exp(rows["y"])}).to_csv("life.csv", index=False)
+    err = swarmfit("fit", "life.csv", "--target", "y", "--preset", "fast")[2]
+    assert re.search("Will you know 'log life' before you measure 'y'.* add --keep 'log life'", err)
+
+
+def test_a_target_over_several_decades_is_judged_on_the_log_scale(swarmfit):
+    table = reference_problem(200)
+    table.assign(y=10 ** (3 + 1.5 * table["y"])).to_csv("life.csv", index=False)
+    _, out, err = swarmfit("fit", "life.csv")
+    assert re.search(r"within a factor of [234]\.\d", out)
+    assert "nothing to learn" not in err

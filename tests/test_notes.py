@@ -2,7 +2,7 @@ from swarmfit.notes import note, sentences
 
 
 def test_like_notes_merge_and_the_grave_ones_come_first():
-    gaps = [note("empty_numbers", column=name, rows=2) for name in "abca"]
+    gaps = [note("gaps", column=name, rows=2) for name in "abca"]
     grave = note("of_model", model="PSO-GPR", note=note("cancelled"))
     first, second, last = sentences([note("time_order"), *gaps, grave])
     assert first.startswith("PSO-GPR: The run was cancelled.")

@@ -62,7 +62,11 @@ def walk_through(page, address, process, name, content):
     go(page, "Run")
     page.wait_for_url(re.compile(r"/run\?visit="))
     page.reload()
-    expect(finding(page)).to_contain_text(re.compile(r"PSO-GPR is typically within [234]\.\d MPa .* [67]\d% better"))
+    expect(finding(page)).to_contain_text(
+        re.compile(
+            r"of new groups, .* within [4-7]\.\d MPa .* [3-6]\d% better.* already measured, it is within [34]\.\d MPa"
+        )
+    )
     expect(page.locator(".st-key-found_lssvm")).to_contain_text("sig2")
     if psutil.cpu_count() > 1:
         workers = [child for child in process.children(recursive=True) if "LokyProcess" in " ".join(child.cmdline())]
@@ -72,7 +76,7 @@ def walk_through(page, address, process, name, content):
     for name in ("PSO-GPR", "BSA-LSSVM", "Mean", "Straight line", "Untuned GP", "Gradient-fitted GP", "MAPE"):
         expect(page.locator(".st-key-scores")).to_contain_text(name)
     go(page, "Uncertainty")
-    expect(finding(page)).to_contain_text(re.compile(r"95% intervals .* of 206 rows \(9\d%\)"))
+    expect(finding(page)).to_contain_text(re.compile(r"95% intervals .* of 2\d\d rows \(9\d%\)"))
     expect(page.locator(".st-key-ordered_intervals")).to_contain_text("Actual, missed")
 
     go(page, "Run")

@@ -151,7 +151,7 @@ def test_a_leak_starts_off_and_one_click_overrules_it(visit):
     assert "y_predicted" in visit.visitor.study.data.inputs
 
 
-def test_an_ambiguous_file_can_be_corrected_and_a_missing_code_applied(visit):
+def test_an_ambiguous_file_can_be_corrected_and_a_missing_code_kept(visit):
     rows = "".join(
         f"0{1 + row % 9}/0{1 + row % 7}/2024,{-999 if row % 10 == 0 else row % 13},{row % 5 + 0.5}\n"
         for row in range(60)
@@ -159,8 +159,9 @@ def test_an_ambiguous_file_can_be_corrected_and_a_missing_code_applied(visit):
     visit.upload(f"day,a,y\n{rows}".encode())
     assert "day" in visit.app.error[0].value
     visit.app.selectbox(key="read_day_first").select("Day first: 31/12").run()
-    visit.app.button(key="treat_as_missing").click().run()
-    assert visit.visitor.source.frame["a"].isna().sum() == 6
+    assert visit.visitor.dataset().cells["a"].isna().sum() == 6
+    visit.app.button(key="toggle_codes").click().run()
+    assert (visit.visitor.dataset().cells["a"] == -999).sum() == 6
 
 
 def test_a_comparison_is_extended_narrowed_and_kept_after_a_cancel(visit):
@@ -371,3 +372,30 @@ def test_a_study_of_version_1_shows_on_every_screen(visit, name):
     for screen in SCREENS:
         assert not visit.go(screen).error
     assert "is predicted at" in visit.finding
+
+
+def test_the_target_is_a_guess_until_it_is_confirmed(visit):
+    assert not visit.visitor.target_is_a_guess
+    visit.upload(reference_problem(160))
+    assert "confirm_target" not in [
+        button.key for button in visit.app.button(key="confirm_target").click().run().button
+    ]
+
+
+def test_how_blanks_are_read_can_be_overruled(visit):
+    table = reference_problem(160).assign(fibre=np.random.default_rng(0).uniform(0, 2, 160) * (np.arange(160) % 3 > 0))
+    visit.upload(table.assign(y=table["y"] + 3 * table["fibre"], fibre=table["fibre"].replace(0, np.nan)))
+    visit.visitor.retarget("y")
+    box = visit.unfold("split_settings").multiselect(key=visit.key("blank_is_zero"))
+    assert box.value == ["fibre"]
+    box.unselect("fibre").run()
+    assert visit.visitor.dataset().preparation.zeros == ()
+
+
+def test_the_time_column_or_a_group_column_can_become_the_target(visit):
+    visit.upload(reference_problem(160).assign(batch=np.arange(160) // 8))
+    for changes in ({"validation": "time", "time_column": "x1"}, {"validation": "groups", "group_by": ["x2"]}):
+        visit.visitor.study = visit.visitor.study.with_data(**changes)
+        visit.go("data").selectbox(key=visit.key("target")).select(changes.get("time_column", "x2")).run()
+        assert not visit.app.exception
+        assert not visit.app.error

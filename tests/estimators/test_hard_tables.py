@@ -182,5 +182,7 @@ def test_rare_events_are_no_errors_but_a_slip_among_them_is(kind):
     random = np.random.default_rng(0)
     y = np.where(np.arange(120) % 15, 0.0, 1 + 5 * random.exponential(size=120))
     assert not noted(kind("fast").fit(X, y), "grossly wrong")
-    y[7] = 9999
+    y[7] = 8765
     assert noted(kind("fast").fit(X, y), "1 training row (row 8)")
+    y[7] = 9999
+    assert noted(kind("fast").fit(X, y), "9999")

@@ -152,9 +152,10 @@ def test_fold_residuals_match_refitting(form, splitter):
         Form(3, per_input=False, bias=True),
         RICH,
         replace(RICH, kernel_inputs=(0, 2)),
+        Form(3, bends=RICH.bends, family=(1,)),
         Form(3, ("rbf", "rational_quadratic"), bends=RICH.bends, tasks=3),
     ],
-    ids=[*KERNELS, "one length", "rich", "sifted", "three targets"],
+    ids=[*KERNELS, "one length", "rich", "sifted", "families", "three targets"],
 )
 @one_blas_thread()
 def test_gradient_matches_finite_differences(form):

@@ -43,7 +43,10 @@ def test_a_model_predicts_as_it_did_and_again_once_saved_anew(name, tmp_path):
     (old := swarmfit.load(FOLDER / f"{name}.swarmfit")).save(tmp_path / "new.swarmfit")
     for model in (old, swarmfit.load(tmp_path / "new.swarmfit")):
         assert model.predict(rows) == pytest.approx(np.array(expected["mean"]), rel=1e-8)
-        assert model.predict_interval(rows) == pytest.approx(np.array(expected["intervals"]), rel=1e-8)
+        # Rows whose history is missing had intervals as narrow as any other.
+        intervals, was, first = model.predict_interval(rows), np.array(expected["intervals"]), 4 * (name == "lagged")
+        assert intervals[first:] == pytest.approx(was[first:], rel=1e-8)
+        assert np.all(np.diff(intervals[:first]) > np.diff(was[:first]))
         assert (model.hyperparameters_, model.notes_) == (expected["hyperparameters"], expected["notes"])
 
 
@@ -62,7 +65,7 @@ def test_a_study_shows_what_it_did_and_again_once_saved_anew(name):
         for view, was in zip(tuning.by_target.values(), expected["targets"].values(), strict=True):
             assert (headline(view), view.scores()["rmse"].tolist()) == (was["headline"], was["rmse"])
             assert (view.dataset.train.tolist(), view.dataset.test.tolist()) == (was["train"], was["test"])
-            assert view.dataset.x[:12] == pytest.approx(np.array(was["x"]), abs=1e-12)
+            assert view.dataset.encoded.x[:12] == pytest.approx(np.array(was["x"]), abs=1e-12)
             assert sorted(sentences(view.notes())) == sorted(was["notes"])
             for place, (task, run) in enumerate(view.tuned):
                 assert tables.choice_table(run.report, task.settings.model).to_numpy().tolist() == was["choices"][place]
@@ -113,7 +116,12 @@ def test_the_published_files_of_the_release(shared, tmp_path):
         found, expected = (
             pd.read_csv(each).select_dtypes("number").dropna(axis=1) for each in (tmp_path / "out.csv", path)
         )
-        pd.testing.assert_frame_equal(found, expected, rtol=1e-8)
+        pd.testing.assert_frame_equal(
+            *(each.drop(columns=["Lower 95%", "Upper 95%"]) for each in (found, expected)), rtol=1e-8
+        )
+        widening = (found["Upper 95%"] - found["Lower 95%"]) / (expected["Upper 95%"] - expected["Lower 95%"])
+        assert widening.min() > 1 - 1e-8
+        assert name == "lagged" or widening.max() < 1 + 1e-8
     saved = unpack_study(folder / "study.swarmfit")
     assert saved.results["tuning"].answers(saved.source, plan(saved.source, saved.study))
     assert len(contests(saved.results["comparison"])[0].entries) == 3

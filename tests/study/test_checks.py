@@ -1,11 +1,15 @@
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.ndimage import gaussian_filter1d
 
 from swarmfit import read_table
 from swarmfit.data.examples import reference_problem
 from swarmfit.study.checks.suggest import suggest
 from swarmfit.study.source import Source
+from tests.study.tables import INNOCENT, LEAKING
 
 TABLE = reference_problem(200)
 RANDOM = np.random.default_rng(0)
@@ -40,11 +44,13 @@ def test_every_part_of_a_rounded_sum_starts_off_together():
     assert "exactly the sum of 'a', 'b' and 'c'. They are switched off." in notes
 
 
-def test_a_near_copy_starts_off_and_an_equally_correlated_input_stays():
-    close = TABLE["y"] + 0.25 * RANDOM.normal(size=200)
-    data, notes = start(TABLE.assign(model_2=close, gauge=40 - 7 * close), "y")
-    assert data.inputs == ("x1", "x2", "x3", "gauge")
+def test_a_near_copy_starts_off_and_a_cause_that_resembles_the_target_stays():
+    data, notes = start(TABLE.assign(model_2=TABLE["y"] + 0.25 * RANDOM.normal(size=200)), "y")
+    assert data.inputs == ("x1", "x2", "x3")
     assert "'model_2' is a near copy" in notes
+    inlet = RANDOM.uniform(60, 120, 200)
+    data, notes = start(TABLE.drop(columns="y").assign(inlet=inlet, outlet=inlet - TABLE["y"]))
+    assert (data.inputs, notes) == (("x1", "x2", "x3", "inlet"), "")
 
 
 def test_an_exact_law_stays_on_with_a_note_and_the_last_input_is_never_removed():
@@ -90,11 +96,14 @@ def test_a_noise_free_curve_or_grid_is_no_time_series():
         ("files/fold_1.xlsx", None, "ks", {"ks_predict"}, "random"),
         ("data/power_plant.csv", None, "power_mw", set(), "random"),
         ("data/debutanizer.csv", None, "butane_content", set(), "time"),
-        ("data/concrete.csv", None, "strength_mpa", set(), "random"),
+        ("data/concrete.csv", None, "strength_mpa", set(), "groups"),
         ("data/energy.csv", "heating_load", "heating_load", {"cooling_load"}, "random"),
         ("files/ENB2012_data.xlsx", "Y1", "Y1", {"Y2"}, "random"),
         ("files/freight_gbk_train.csv", None, "公路货运量", {"铁路货运量", "货运量"}, "random"),
-        ("data/yacht.csv", None, "residuary_resistance", set(), "random"),
+        ("data/yacht.csv", None, "residuary_resistance", set(), "groups"),
+        ("files/two_header_rows.xlsx", None, "青霉素浓度", set(), "time"),
+        ("files/auto-mpg.data", None, "column_1", {"column_9"}, "random"),
+        ("lab/agnp.csv", None, "spectrum_score", set(), "random"),
         ("data/auto_mpg.csv", None, "mpg", {"car_name"}, "random"),
         ("data/mauna_loa_co2.csv", None, "co2_ppm", {"decimal_year"}, "time"),
         ("files/freight_gbk_train.csv", "货运量", "货运量", {"铁路货运量", "公路货运量"}, "random"),
@@ -130,3 +139,79 @@ def test_a_copy_of_the_clock_and_names_that_seldom_repeat_start_off():
     names = [f"make {number}" for number in RANDOM.integers(150, size=200)]
     frame = TABLE.assign(day=pd.date_range("2020-01-01", periods=200), age=7.5 + np.arange(200) / 365, make=names)
     assert start(frame, "y")[0].inputs == ("x1", "x2", "x3", "day")
+
+
+def switched_off(generators, draws):
+    for generator, seed in product(generators, range(1000, 1000 + draws)):
+        frame, leaks = generator(np.random.default_rng(seed))
+        data, _ = start(frame.reset_index(drop=True), frame.columns[-1])
+        yield set(frame) - {data.target, *data.inputs}, set(leaks)
+
+
+def test_an_innocent_table_seldom_loses_an_input():
+    assert np.mean([bool(off) for off, _ in switched_off(INNOCENT, 60)]) < 0.02
+
+
+def test_a_leak_is_nearly_always_caught_and_nothing_goes_with_it():
+    assert np.mean([off == leaks for off, leaks in switched_off(LEAKING, 60)]) > 0.95
+
+
+def test_where_the_table_cannot_tell_the_user_is_asked_with_both_scores():
+    specimen = RANDOM.normal(size=200)
+    source = Source(
+        "table", TABLE.drop(columns="y").assign(slump=specimen, flow=40 + 3 * specimen + RANDOM.normal(size=200))
+    )
+    data = suggest(source)
+    (check,) = source.checks["flow"]
+    assert "slump" in data.inputs
+    assert str(check.question(data)).startswith("Will you know 'slump' before you measure 'flow'?")
+    assert check.errors == pytest.approx((1, 10**0.5), rel=0.15)
+
+
+def test_a_test_file_has_no_say_in_the_checks():
+    leaky = TABLE.assign(w=np.r_[np.exp(TABLE["y"][:120]), RANDOM.normal(size=80)])
+    assert "w" not in suggest(Source("two files", leaky, test_rows=80), "y").inputs
+
+
+@pytest.mark.parametrize(
+    "arrange",
+    [
+        lambda rows: rows.assign(y_sd=RANDOM.uniform(0.1, 0.3, 200)),
+        lambda rows: rows.assign(fold=RANDOM.integers(2, size=200), Year=2000 + rows.index // 20),
+        lambda rows: rows.assign(Quelle=1 + rows.index // 25),
+        lambda rows: rows[["y", "x1", "x2", "x3"]],
+    ],
+    ids=["a spread", "a flag and a year", "a source's number", "the target first"],
+)
+def test_the_guess_at_the_target_passes_over_bookkeeping(arrange):
+    assert start(arrange(TABLE))[0].target == "y"
+
+
+def smooth_log(seed, rows=400):
+    x = gaussian_filter1d(np.random.default_rng(seed).normal(size=(rows, 3)), 12, axis=0)
+    return pd.DataFrame(x, columns=list("abc")).assign(y=np.sin(5 * x[:, 0]) + x[:, 1])
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("every", [1, 11])
+def test_a_smooth_log_is_in_time_order_however_seldom_its_target_is_measured(seed, every):
+    log = smooth_log(seed)
+    assert start(log.assign(y=log["y"][::every]))[0].validation == "time"
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("told_by", ["nothing", "a reference", "a year and a rig"])
+def test_stacked_studies_are_groups(seed, told_by):
+    random = np.random.default_rng(seed)
+    study = np.repeat(np.arange(12), random.integers(8, 40, 12))
+    frame = reference_problem(len(study), seed)
+    frame["y"] += random.normal(0, 3, 12)[study]
+    if told_by == "a reference":
+        frame.insert(0, "ref", random.permutation(12)[study])
+    elif told_by != "nothing":
+        frame = pd.DataFrame({"year": 1990 + 2 * study, "rig": random.random(12)[study]}).join(frame)
+    source = Source("stack", frame)
+    data = suggest(source, "y")
+    dataset = source.dataset(data)
+    assert data.validation == "groups"
+    assert np.isin(study[dataset.test], study[dataset.train]).mean() <= (0.35 if told_by == "nothing" else 0)

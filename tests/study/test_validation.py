@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.signal import lfilter
 
-from swarmfit import read_table
+from swarmfit import BSALSSVM, PSOGPR, read_table
 from swarmfit.data.examples import reference_problem
 from swarmfit.jobs.tracker import Tracker
 from swarmfit.present.findings import behind_the_headline, headline
@@ -142,3 +144,34 @@ def test_a_late_target_and_the_inputs_past_predict_a_slow_process():
         for delay in (None, 2)
     )
     assert blind.scores["r2"] < 0.3 < 0.98 < lagged.scores["r2"]
+
+
+def specimens(mixes, seed):
+    random = np.random.default_rng(seed)
+    mix, own = np.repeat(random.uniform(size=(mixes, 3)), 6, axis=0), np.repeat(random.normal(0, 2, mixes), 6)
+    age = np.tile([2.0, 4, 7, 14, 28, 60], mixes)
+    y = 30 * mix[:, 0] - 12 * mix[:, 1] + 4 * np.log(age) + own + random.normal(0, 0.3, len(age))
+    return pd.DataFrame(mix, columns=list("abc")).assign(age=age, y=y)
+
+
+def test_specimens_of_few_mixes_are_scored_and_calibrated_as_new_and_as_known():
+    new, held = specimens(200, 99), []
+    for seed in range(4):
+        source = Source("mixes", specimens(16, seed))
+        results = run(source, study_of(source))
+        assert results.study.data.group_by == ("a", "b", "c")
+        assert re.search("on new groups.* already measured", headline(results))
+        for task, scored in results.tuned:
+            predict = results.model(task.method).predict
+            assert scored.other_kind.scores["rmse"] < 0.7 * results.repeated_scores(task.method)["rmse"].mean()
+            known, unknown = (np.diff(predict(rows)[0].interval()).mean() for rows in (source.frame, new))
+            assert known < 0.4 * unknown
+            held.append(new["y"].between(*predict(new)[0].interval().T).mean())
+    assert np.mean(held) > 0.92
+
+
+@pytest.mark.parametrize("kind", [PSOGPR, BSALSSVM])
+def test_an_estimator_finds_the_mixes_without_being_told(kind):
+    new, tables = specimens(200, 99), [specimens(12, seed) for seed in range(4)]
+    models = [kind().fit(table.drop(columns="y"), table["y"]) for table in tables]
+    assert np.mean([new["y"].between(*model.predict_interval(new).T).mean() for model in models]) > 0.9

@@ -11,7 +11,7 @@ from swarmfit.words import listing
 USUAL = 0.99
 # This share of ordinary rows may lie beyond the margins of the ranges, which are within these shares of each range.
 BEYOND = 0.02
-MARGINS = (0.01, 0.5)
+MARGINS = (0.01, 1.0)
 SAMPLE, MOST_CELLS = (100, 1000), 1e7
 
 
@@ -33,7 +33,8 @@ class Novelty:
         distinct, first = np.unique(self._standard, axis=0, return_index=True)
         self._tree = KDTree(distinct)
         groups = first if groups is None else groups[first]
-        self._reach = 1.25 * float(np.quantile(self._gaps(first, groups), USUAL, method="higher"))
+        slack = 1.25 + 3 / len(np.unique(groups))  # a few gaps say little of how wide the next can be
+        self._reach = slack * float(np.quantile(self._gaps(first, groups), USUAL, method="higher"))
         self._margins = [_margins(side * training[first], groups) for side in (-1, 1)]
 
     def _placed(self, x: Floats) -> Floats:
@@ -76,11 +77,13 @@ def _margins(x: Floats, groups: Indices) -> Floats:
     """
     order = np.argsort(groups, kind="stable")
     highest = np.maximum.reduceat(x[order], np.flatnonzero(np.diff(groups[order], prepend=-1)), axis=0)
-    top = -np.sort(-highest, axis=0)[:4]
+    top = -np.sort(-highest, axis=0)[:6]
     steps, span = -np.diff(top, axis=0), np.ptp(x, axis=0)
     if not len(steps):
         return np.asarray(MARGINS[0] * span)
     is_open = steps[0] > 0
     scale = np.mean(steps * np.arange(1, len(top))[:, None], axis=0) * is_open
-    margins = scale * np.log(max(2 * is_open.sum() / (len(highest) + 1) / BEYOND, 1.0))
+    # The scale is itself judged from a few steps, which makes the tail of what is to come a heavier one.
+    records = max(2 * is_open.sum() / (len(highest) + 1) / BEYOND, 1.0)
+    margins = scale * len(steps) * (records ** (1 / len(steps)) - 1)
     return np.asarray(np.clip(margins, MARGINS[0] * span, MARGINS[1] * span))

@@ -42,7 +42,8 @@ def _is_code(code: float, others: Floats, repeats: int) -> bool:
     gap, span, distinct = np.abs(others - code).min(), np.ptp(others), len(np.unique(others))
     if is_nines:
         return bool(distinct > 2 and (repeats > 1 or code < 0 or gap > 3 * span))
-    return bool(distinct >= MEASURED and (gap > 3 * span or code <= -100 if code < 0 else gap > 10 * span))
+    # A change in per cent can be -100 again and again, so that takes a wider gap.
+    return bool(distinct >= MEASURED and (gap > 3 * span or code < -100 if code < 0 else gap > 10 * span))
 
 
 def _is_foreign(code: float, others: Floats) -> bool:

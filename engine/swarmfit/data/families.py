@@ -23,7 +23,7 @@ def find_families(x: Floats) -> Indices | None:
     distinct = codes[np.unique(_signatures(codes), return_index=True)[1]]
     repeating = np.flatnonzero(codes.max(axis=0) < BEYOND_CHANCE * len(distinct))
     candidates = [*(_siblings(distinct) if len(repeating) >= x.shape[1] - MOST_VARYING else ()), _blocks(codes)]
-    return next((columns for columns in candidates if _is_beyond_chance(distinct[:, columns])), None)
+    return next((columns for columns in candidates if _are_families(distinct[:, columns])), None)
 
 
 def count_of(codes: Indices) -> int:
@@ -58,8 +58,14 @@ def _blocks(codes: Indices) -> Indices:
     return np.flatnonzero(~changes[inside].any(axis=0))
 
 
-def _is_beyond_chance(codes: Indices) -> bool:
+def _are_families(codes: Indices) -> bool:
+    """In a factorial design rows agree too: by chance, or in columns that are crossed with one another."""
     if codes.shape[1] < 2:
         return False
     by_chance = count_of(np.random.default_rng(0).permuted(codes, axis=0))
-    return FEWEST_FAMILIES <= count_of(codes) <= BEYOND_CHANCE * by_chance
+    if not FEWEST_FAMILIES <= (count := count_of(codes)) <= BEYOND_CHANCE * by_chance:
+        return False
+    levels = {place: len(np.unique(column)) for place, column in enumerate(codes.T[:50])}
+    return not any(
+        count >= 0.9 * size * count_of(np.delete(codes, place, axis=1)) for place, size in levels.items() if size > 1
+    )

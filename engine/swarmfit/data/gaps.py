@@ -37,9 +37,10 @@ class Filler:
     def filled(self, x: Floats, doubt: Floats) -> Floats:
         x = x.copy()
         for rows, unknown, inverse in self._patterns(doubt):
-            pull = (x[rows] - self.centre) / self.unit @ self.precision[:, unknown]
+            # Unlike a matrix product, einsum rounds a row the same way whatever rows come with it.
+            excess = np.einsum("ij,kj->ik", (x[rows] - self.centre) / self.unit, inverse @ self.precision[unknown])
             cells = np.ix_(rows, unknown)
-            x[cells] = np.clip(x[cells] - pull @ inverse * self.unit[unknown], self.low[unknown], self.high[unknown])
+            x[cells] = np.clip(x[cells] - excess * self.unit[unknown], self.low[unknown], self.high[unknown])
         return x
 
     def draws(self, x: Floats, doubt: Floats) -> Floats:

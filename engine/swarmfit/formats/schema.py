@@ -88,6 +88,7 @@ class Form(Document):
     quadratic: bool
     tasks: Annotated[int, Field(ge=0, le=200)]
     kernel_inputs: tuple[Place, ...] | None = None
+    family: tuple[Place, ...] = ()
 
 
 class Member(Document):

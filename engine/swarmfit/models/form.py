@@ -3,6 +3,7 @@
     H = sum of signal_t * kernel_t(bent inputs / lengths_t)  +  trend * X X' / d  +  noise * I
 
 A forecast may add a periodic kernel of time, which is an RBF on a circle, and a term in time squared.
+Rows that come in families may add a kernel too narrow to reach past a family, which gives each a level of its own.
 For several targets, each kernel is multiplied by B[target, target'], with B = L L' and L among the parameters.
 
 The vector holds the log10 of each of these, then the target's Box-Cox power as it is.
@@ -22,6 +23,7 @@ from swarmfit.models.warps import BoxCox, bend
 LN10 = float(np.log(10.0))
 WHOLE_ROWS = 400
 STRIP = 128
+FAMILY_LENGTH = 0.01
 
 Role = Literal["length", "signal", "shape", "bend", "trend", "quadratic", "mix", "noise", "power"]
 
@@ -69,15 +71,16 @@ class Form:
     # How many targets are stacked. If any, the last column of the rows says which one each row holds.
     tasks: int = 0
     kernel_inputs: tuple[int, ...] | None = None  # the columns that the kernels read, if not all
+    family: tuple[int, ...] = ()  # the columns that a family's rows agree in; never beside a period
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
-        """The kernels of the sum. A periodic one comes last."""
-        return (*self.kernels, "rbf") if self.period else self.kernels
+        """The kernels of the sum. One of a period or of families comes last."""
+        return (*self.kernels, "rbf") if self.period or self.family else self.kernels
 
     @property
     def term_ids(self) -> tuple[str, ...]:
-        return (*self.kernels, PERIODIC) if self.period else self.kernels
+        return (*self.kernels, PERIODIC if self.period else "family")[: len(self.terms)]
 
     @cached_property
     def columns(self) -> list[int]:
@@ -88,15 +91,16 @@ class Form:
         """Where the inputs that may bend lie among `columns`."""
         return [self.columns.index(column) for column, _, _ in self.bends]
 
-    def is_periodic(self, term: int) -> bool:
+    def is_added(self, term: int) -> bool:
         return term == len(self.kernels)
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:
         slots: list[Slot] = []
         for term, name in enumerate(self.terms):
-            per_input = self.per_input and not self.is_periodic(term)
-            slots += [Slot("length", term, j) for j in (self.columns if per_input else [None])]
+            if not (self.family and self.is_added(term)):
+                per_input = self.per_input and not self.is_added(term)
+                slots += [Slot("length", term, j) for j in (self.columns if per_input else [None])]
             slots.append(Slot("signal", term))
             if KERNELS[name].shape_name:
                 slots.append(Slot("shape", term))
@@ -145,7 +149,9 @@ class Form:
 
     def scaled(self, vector: Floats, term: int, x: Floats, bent: Floats) -> Floats:
         """The coordinates in which one kernel measures distance."""
-        if self.period and self.is_periodic(term):
+        if self.family and self.is_added(term):
+            return x[:, self.family] / FAMILY_LENGTH
+        if self.period and self.is_added(term):
             angle = 2 * np.pi * x[:, self.time] / self.period
             bent = np.column_stack([np.sin(angle), np.cos(angle)])
             return bent / self.value(vector, "length", term)

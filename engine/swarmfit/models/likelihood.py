@@ -85,7 +85,7 @@ class _Term:
     def __init__(self, form: Form, vector: Floats, term: int, z: Floats, x: Floats, matrix: Floats) -> None:
         self.form, self.term, kernel = form, term, KERNELS[form.terms[term]]
         self.signal, shape = form.value(vector, "signal", term), form.value(vector, "shape", term)
-        self.z, self.lengths = z, form.lengths(vector, term)
+        self.z, self.lengths = z, form.lengths(vector, term) if form.places("length", term) else np.empty(0)
         # The derivative by each of these parameters, over the signal; and by h.
         self.changes: dict[Role, list[Floats]] = {"signal": [], "shape": []}
         self.slopes: list[Floats] = []
@@ -118,10 +118,12 @@ class _Term:
         if form.tasks:
             self._differentiate_mixing(inverses, a, traces, moves)
 
+        if not len(self.lengths):
+            return
         # When a column z moves by u, dH[i, k] = -signal * slopes[i, k] * (z_i - z_k) * (u_i - u_k).
         # Expanding the two differences leaves only products of a matrix with a few columns.
         width = self.z.shape[1]
-        bending = [] if form.is_periodic(self.term) else form.bending
+        bending = [] if form.is_added(self.term) else form.bending
         columns = [*range(width), *bending]
         z, u = self.z[:, columns], np.hstack([-self.z, shifts[:, bending] / self.lengths[bending]])
         sums = _times(map(np.multiply, inverses, self.slopes), np.hstack([self.z, ones]))

@@ -9,7 +9,6 @@ import numpy as np
 from scipy.special import stdtrit
 
 from swarmfit.arrays import Flags, Floats, Fold, Folds, Indices, thinned
-from swarmfit.data.families import FEWEST_FAMILIES, find_families
 from swarmfit.data.splits import Scheme, number_rows
 from swarmfit.fitted.blend import Blend
 from swarmfit.fitted.calibration import Calibration, rows_needed
@@ -23,7 +22,7 @@ from swarmfit.tuning.screening import calibration_folds
 
 FEWEST_TO_RETUNE = 3
 # With more rows than this, the kind of row that the model is not wanted for is calibrated without tuning again.
-CHEAP_ROWS = 200
+CHEAP_ROWS = 400
 # In time order, each trial predicts this share of the rows in one go, from all before. They start at these shares.
 REACH = 0.25
 STARTS = (0.35, 0.45, 0.55, 0.65, 0.75)
@@ -80,7 +79,7 @@ def calibrate(
         return _HeldOut(np.concatenate(rows), np.concatenate(centres), np.concatenate(spreads), sum(evaluations))
 
     held, found = hold_out(screened.folds, monitor), {}
-    inputs = _family_inputs(problem) if thoroughly and not monitor.cancelled() else None
+    inputs = np.array(problem.family) if problem.family and thoroughly and not monitor.cancelled() else None
     groups, has_sibling, other = problem.scheme.groups, np.ones(len(problem.rows), dtype=bool), held
     if inputs is not None:
         groups = number_rows(problem.rows.x[:, inputs])
@@ -90,7 +89,7 @@ def calibrate(
             else Scheme(groups)
         )
         folds = calibration_folds(problem, scheme, screened.kept)
-        other = hold_out(folds, monitor.silent(), retunes and len(problem.rows) < CHEAP_ROWS and not problem.by_groups)
+        other = hold_out(folds, monitor.silent(), retunes and len(problem.rows) < CHEAP_ROWS)
         for rows, left_out in folds if problem.by_groups else screened.folds:
             has_sibling[left_out] = np.isin(groups[left_out], groups[rows])
 
@@ -102,7 +101,7 @@ def calibrate(
             """Copies and outliers have no say."""
             some = some.where(screened.sound)
             if is_new:
-                return _for_new_groups(latent[some.rows], some, groups[some.rows])
+                return _for_new_groups(latent[some.rows], some, groups[some.rows], len(problem.family))
             some = some.where(has_sibling)
             return Calibration.fit(latent[some.rows], some.centre, some.spread, even=problem.is_series)
 
@@ -124,31 +123,18 @@ def calibrate(
     return found
 
 
-def _family_inputs(problem: Problem) -> Indices | None:
-    """The inputs by which a row of a known family can be told, if the rows come in families."""
-    x, owners = problem.rows.x[:, : len(problem.names)], np.array(problem.owners)
-    if problem.is_series:
-        return None
-    if not problem.by_groups:
-        names = list(dict.fromkeys(problem.owners))
-        mix = np.random.default_rng(0).uniform(1, 2, len(owners))
-        shared = find_families(np.column_stack([(x * mix)[:, owners == name].sum(axis=1) for name in names]))
-        return None if shared is None else np.flatnonzero(np.isin(owners, np.array(names)[shared]))
-    _, first, labels = np.unique(problem.scheme.groups, return_index=True, return_inverse=True)
-    inputs = np.flatnonzero(np.all(x == x[first[labels]], axis=0))
-    is_telling = len(inputs) and number_rows(x[:, inputs]).max() + 1 >= max(0.8 * len(first), FEWEST_FAMILIES - 1)
-    return inputs if is_telling and number_rows(x).max() + 1 > 1.2 * len(first) else None
-
-
-def _for_new_groups(actual: Floats, held: _HeldOut, groups: Indices) -> Calibration:
+def _for_new_groups(actual: Floats, held: _HeldOut, groups: Indices, inputs: int) -> Calibration:
     """A group's errors go together, so each group is one piece of evidence, as in Student's prediction interval."""
     count = max(len(np.unique(groups)), 3)
-    calibration = Calibration.fit(actual, held.centre, held.spread, even=count < FEW_GROUPS)
-    return calibration.widened(float(_student(count) / _student(max(len(groups), count))))
+    # A few groups can be fitted too well by luck, and then a model is surer than it has any right to be.
+    spread = np.maximum(held.spread, np.quantile(held.spread, 0.75 if count < FEW_GROUPS else 0))
+    calibration = Calibration.fit(actual, held.centre, spread, even=count < FEW_GROUPS)
+    terms = 1 + min(inputs, count // 3)
+    return calibration.widened(_student(count, terms) / _student(max(len(groups), count), terms))
 
 
-def _student(count: int) -> float:
-    return float(stdtrit(count - 1, 0.975) * np.sqrt(1 + 1 / count))
+def _student(count: int, terms: int) -> float:
+    return float(stdtrit(count - terms, 0.975) * np.sqrt(1 + terms / count))
 
 
 def _predict_fold(method: Recipe | Learner, retunes: bool, tuned: Tuned, problem: Problem, fold: Fold) -> _HeldOut:

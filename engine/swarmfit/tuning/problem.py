@@ -43,6 +43,7 @@ class Problem:
     seed: int  # draws the folds and subsets
     search_seed: int  # draws the first population and the optimiser's moves
     by_groups: bool = False  # the model is wanted for new groups
+    family: tuple[int, ...] = ()  # the inputs by which a row of a known family can be told
     kernel_inputs: tuple[int, ...] | None = None  # the columns that the kernels need, if not all
 
     @property

@@ -37,6 +37,8 @@ def refit(fits: Sequence[Fit], wholes: Sequence[Dataset], workers: Workers, surp
     screened = screen(problem, solver, calibrating=False, suspicious=surprised or bool(steps.screened.outliers.any()))
     problem, constant = narrowed(problem, steps.selection.chosen)
 
+    family = np.flatnonzero(np.isin(problem.owners, [old.owners[column] for column in old.family]))
+    problem = replace(problem, family=tuple(family.tolist()))
     members = tuple(_carried(member, old, problem) for member in steps.tuned.members)
     tuned = replace(steps.tuned, members=members, local=solver == "neighbours")
     if was_exact and not isinstance(method, Learner):  # a long table was tuned on a sample, which is as good as before
@@ -54,8 +56,7 @@ def refit(fits: Sequence[Fit], wholes: Sequence[Dataset], workers: Workers, surp
             return replace(calibration, centres=centres)
 
         if families:
-            inputs = np.flatnonzero(np.isin(problem.owners, np.array(old.owners)[families.inputs]))
-            families = replace(families, inputs=inputs, other=moved(families.other))
+            families = replace(families, inputs=family, other=moved(families.other))
         by_row = np.argsort(whole.train)
         places = by_row[np.searchsorted(whole.train, fit.held_rows, sorter=by_row)]
         calibrated = fit.calibrated._replace(
@@ -82,6 +83,7 @@ def _carried(member: Member, old: Problem, new: Problem) -> Member:
         kernel_inputs=form.kernel_inputs and read,
         bends=tuple((moved[column], low, high) for column, low, high in form.bends if column in moved),
         transform=form.transform and box_cox(new),
+        family=form.family and new.family,
         time=moved.get(form.time, 0),
         period=period if period and form.period and abs(period / form.period - 1) < SAME_PERIOD else form.period,
     )

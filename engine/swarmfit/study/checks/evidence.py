@@ -83,6 +83,10 @@ class Evidence:
             return 0.0
         return abs(float(np.corrcoef(quick.ranks(values[known]), quick.ranks(self.y[known]))[0, 1]))
 
+    def is_beside(self, name: str) -> bool:
+        order = list(self.columns.kinds)
+        return abs(order.index(name) - order.index(self.target)) == 1
+
     def is_measured(self, name: str) -> bool:
         """Settings take a few levels, again and again."""
         return self.columns.kinds[name] == "number" and self.columns.distinct[name] >= min(len(self.rows) / 3, 15)

@@ -23,15 +23,16 @@ WORTH_ASKING = 0.8
 def leak_checks(evidence: Evidence, inputs: list[str], is_series: bool) -> list[Check]:
     """Each look is taken without the columns that an earlier one switched off."""
     found: list[Check] = []
-    for look in (_restated, _formulas, _predictions, _fellows, _near_copies):
+    for look in (_restated, _formulas, _predictions, _near_copies, _fellows):
         off = {name for check in found if check.starts_heeded for name in check.columns}
-        left, judged = [name for name in inputs if name not in off], {name for check in found for name in check.columns}
+        left = [name for name in inputs if name not in off]
         for kind, columns, reason in look(evidence, left):
             # In a series every column drifts with the others, so none can be called an outcome from that alone.
             kind = "doubt" if is_series and reason.kind in ("follows_inputs", "near_copy") else kind
             errors = evidence.both_ways(columns, left)
-            if not judged & set(columns) and (kind != "doubt" or errors[0] < WORTH_ASKING * errors[1]):
-                found.append(Check(kind, columns, reason, errors))
+            earlier = [check for check in found if set(check.columns) & set(columns)]
+            if kind != "doubt" or (not earlier and errors[0] < WORTH_ASKING * errors[1]):
+                found = [*(check for check in found if check not in earlier), Check(kind, columns, reason, errors)]
     return found
 
 
@@ -81,7 +82,7 @@ def _near_copies(evidence: Evidence, inputs: list[str]) -> Findings:
     for name in (name for name in inputs if name not in others):
         reason = note("near_copy", column=name, target=evidence.target, score=scores[name])
         if _follows(evidence, name, others) >= 2 * SOMEWHAT:
-            yield "leak", (name,), reason
+            yield "target" if evidence.is_beside(name) else "leak", (name,), reason
         elif others and _stands_alone(evidence, name, others):
             yield "doubt", (name,), reason
 
@@ -107,13 +108,14 @@ def _fellows(evidence: Evidence, inputs: list[str]) -> Findings:
             if not (share := _follows(evidence, name, before[:-size])):
                 break
             found[name] = share
-        if len(found) == size:
+        if len(found) == size and not any(_is_derived(evidence, name, before[: before.index(name)]) for name in found):
             earlier, shares = before[:-size], found
             break
     later = {name: share for name in after[:MOST_FELLOWS] if (share := _follows(evidence, name, earlier))}
 
     sure = [*(name for name, share in shares.items() if _is_outcome(evidence, name, share, earlier)), *later]
-    if sure and (len(after) <= len(before) or not later):
+    # A target that nothing explains has no fellows.
+    if sure and (len(after) <= len(before) or not later) and evidence.explained(target, inputs) > 0.05:
         columns = (*shares, *later) if len(sure) > len(later) else tuple(later)
         yield "target", columns, note("follows_inputs", columns=columns, target=target)
     beside = [*before[-1:], *after[:1]] if len(before) > 1 else []
@@ -122,7 +124,7 @@ def _fellows(evidence: Evidence, inputs: list[str]) -> Findings:
     doubted = [
         name for name in doubted if evidence.explained(name, causes) > 0.05 or _stands_alone(evidence, name, causes)
     ]
-    for name in dict.fromkeys([*shares, *doubted]) if not sure else ():
+    for name in dict.fromkeys([*shares, *doubted]):
         yield "doubt", (name,), note("beside_target", column=name, target=target)
 
 
@@ -133,19 +135,28 @@ def _follows(evidence: Evidence, name: str, earlier: list[str]) -> float:
     share, values = evidence.explained(name, earlier), evidence[name]
     if share < max(SOMEWHAT, 7 / len(values)):
         return 0.0
-    x = evidence.x(_numbers(evidence, earlier))
+    return (
+        0.0
+        if _is_derived(evidence, name, earlier) or share < evidence.usual_dependence(tuple(earlier)) + 0.2
+        else share
+    )
+
+
+def _is_derived(evidence: Evidence, name: str, earlier: list[str]) -> bool:
+    """With blanks as unknown, or as none."""
+    x, values = evidence.x(_numbers(evidence, earlier)), evidence[name]
     whole = ~np.isnan(x).any(axis=1) & ~np.isnan(values)
-    if leaks.is_derived(x[whole], values[whole]) or (
-        not whole.all() and leaks.is_derived(*map(np.nan_to_num, (x, values)))
-    ):
-        return 0.0
-    return share if share > evidence.usual_dependence(tuple(earlier)) + 0.2 else 0.0
+    return leaks.is_derived(x[whole], values[whole]) or (
+        not whole.all() and leaks.is_derived(np.nan_to_num(x), np.nan_to_num(values))
+    )
 
 
 def _is_outcome(evidence: Evidence, name: str, share: float, earlier: list[str]) -> bool:
     """An input may follow one other, as two temperatures do. An outcome answers to several, or as the target does."""
     singly = max((evidence.explained(name, [other]) for other in earlier[:12]), default=0.0)
-    if _stem(name) == _stem(evidence.target) or (share >= 2 * SOMEWHAT and singly < 0.8 * share):
+    if _stem(name) == _stem(evidence.target) or (
+        singly < 0.8 * share and share >= (PLAINLY if evidence.agreement(name) < 0.5 else 2 * SOMEWHAT)
+    ):
         return True
     like_target = abs(evidence.explained(evidence.target, earlier) - share) < 0.25
     return len(earlier) > 1 and like_target and (evidence.agreement(name) >= CLOSE or share >= PLAINLY)

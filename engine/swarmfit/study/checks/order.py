@@ -31,6 +31,8 @@ Ask = Callable[[Callable[[], Any]], Any]
 RUNS, DRIFTING, SETTLED = 0.4, 0.9, 0.15
 ONE_WAY = 0.8  # leaves room for a table that is sorted within groups
 FEWEST_ROWS, MOST_ROWS = 30, 2500
+FEWEST_STUDIES = 8
+UNEVEN = 0.25  # how much the sizes of blocks vary, when nobody planned them
 
 
 def series_check(columns: Columns, target: str) -> Check | None:
@@ -50,7 +52,7 @@ def series_check(columns: Columns, target: str) -> Check | None:
 def _dates_studies(columns: Columns, clock: str) -> bool:
     """A year of publication comes in long and uneven blocks, with other columns that change just where it does."""
     sizes = np.unique(columns.values[clock], return_counts=True)[1]
-    if columns.kinds[clock] == "date" or np.median(sizes) < 4 or sizes.std() < 0.25 * sizes.mean():
+    if columns.kinds[clock] == "date" or np.median(sizes) < 4 or sizes.std() < UNEVEN * sizes.mean():
         return False
     return clock in (_families(columns, list(columns.kinds)) or ())
 
@@ -80,11 +82,24 @@ def grouping_check(columns: Columns, data: DataSettings, ask: Ask) -> Check | No
     rows = np.flatnonzero(~np.isnan(y))[:MOST_ROWS]
     if len(rows) < 50 or not data.inputs or autocorrelation(y[rows]) < RUNS:
         return None
+    if label := next((name for name in data.inputs if _names_studies(columns, name, rows, y[rows])), None):
+        return Check("groups", (label,), note("stacked", groups=columns.distinct[label]))
     with suppress(InputError):  # the same fault is reported when the rows are prepared
         problem = pose([Request(prepare(columns.frame.iloc[rows].reset_index(drop=True), data, "nothing"), JUDGE)])
         if not _is_sorted_by_target(problem.rows.x, y[rows]) and len(problem.rows) == len(rows):
             return _runs_check(columns, rows, ask(partial(_errors, problem)))
     return None
+
+
+def _names_studies(columns: Columns, name: str, rows: Indices, y: Floats) -> bool:
+    """A reference comes in uneven blocks, one for each value. Unlike a setting, it has no smooth effect."""
+    values = np.nan_to_num(columns.values[name][rows], nan=-1.0)
+    levels, places, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    is_blocks = np.count_nonzero(np.diff(values)) + 1 == len(levels) and FEWEST_STUDIES <= len(levels) <= len(y) / 3
+    if not is_blocks or sizes.std() < UNEVEN * sizes.mean() or (levels % 1).any():
+        return False
+    means = np.bincount(places, y) / sizes
+    return columns.kinds[name] == "category" or bool(np.mean(np.diff(means, 2) ** 2) > 2 * means.var())
 
 
 def _families(columns: Columns, names: list[str]) -> tuple[str, ...] | None:
@@ -117,8 +132,9 @@ def _is_stack(errors: Floats, starts: Indices) -> bool:
     """A drift can be cut into level blocks too, but then each is much like the one before."""
     blocks = np.split(errors, starts)
     means, rest = np.array([block.mean() for block in blocks]), np.concatenate([each - each.mean() for each in blocks])
-    are_apart = np.median(np.abs(np.diff(means))) > 2 * rest.std() or autocorrelation(means) < 0.2
-    return autocorrelation(rest) < SETTLED and are_apart
+    jumps = np.median(np.abs(np.diff(means))) / max(2 * rest.std(), 1e-12)
+    # Beside large jumps, small ones go unseen and leave some runs.
+    return bool(autocorrelation(rest) < SETTLED * np.clip(jumps, 1, 2) and (jumps > 1 or autocorrelation(means) < 0.2))
 
 
 def _is_sorted_by_target(x: Floats, y: Floats) -> bool:

@@ -72,10 +72,19 @@ def make_form(
         transform=None if settled("target_transform", transform) == "none" else box_cox(problem),
         tasks=problem.tasks,
         kernel_inputs=problem.kernel_inputs,
+        family=problem.family if _wants_family_term(problem, kernels) else (),
         time=problem.time or 0,
         period=problem.period if settled("periodic", periodic) else None,
         quadratic=bool(settled("quadratic", quadratic)) and problem.time is not None,
     )
+
+
+def _wants_family_term(problem: Problem, kernels: tuple[str, ...]) -> bool:
+    """Without one, a single kernel bends to fit each family's own level. A sum of kernels copes with known families."""
+    settings = problem.settings
+    if settings.preset == "classic" or settings.kernels:
+        return False
+    return problem.by_groups or (settings.preset == "accurate" and len(kernels) == 1)
 
 
 def _is_piled_at_an_end(y: Floats) -> bool:

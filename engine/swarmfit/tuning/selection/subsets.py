@@ -18,6 +18,7 @@ from swarmfit.search.objectives import ValidationError
 from swarmfit.search.optimizing import create_optimizer, first_population
 from swarmfit.search.space import Space
 from swarmfit.tuning.problem import Problem, Screened
+from swarmfit.tuning.selection.families import with_families
 
 ROWS = 300
 POPULATION, BUDGET = 30, 2400
@@ -78,7 +79,7 @@ def select(problem: Problem, screened: Screened, workers: Workers, monitor: Moni
         chosen = tuple(name for name in dict.fromkeys(problem.owners) if any(name in one.chosen for one in each))
         selection = Selection(chosen, () if problem.tasks else each[0].front, sum(one.evaluations for one in each))
     problem, constant = narrowed(problem, selection.chosen)
-    return problem, selection._replace(constant=constant)
+    return with_families(problem), selection._replace(constant=constant)
 
 
 def narrowed(problem: Problem, chosen: tuple[str, ...]) -> tuple[Problem, tuple[str, ...]]:
