@@ -215,3 +215,13 @@ def test_stacked_studies_are_groups(seed, told_by):
     dataset = source.dataset(data)
     assert data.validation == "groups"
     assert np.isin(study[dataset.test], study[dataset.train]).mean() <= (0.35 if told_by == "nothing" else 0)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_design_listed_in_order_with_its_replicates_is_no_series(seed):
+    random = np.random.default_rng(seed)
+    grid = pd.MultiIndex.from_product([[1, 2, 4], [0.5, 1, 5, 10], [2, 4, 6], [6, 7, 8]], names=list("abcd")).to_frame()
+    grid["y"] = 3 * grid["a"] + grid["b"] + random.normal(0, 2, len(grid))
+    twice = grid.iloc[np.repeat(np.arange(len(grid)), 3)].reset_index(drop=True)
+    twice["y"] += random.normal(0, 0.05, len(twice))
+    assert suggest(Source("design", twice), "y").validation == "random"

@@ -87,7 +87,8 @@ def grouping_check(columns: Columns, data: DataSettings, ask: Ask) -> Check | No
     with suppress(InputError):  # the same fault is reported when the rows are prepared
         problem = pose([Request(prepare(columns.frame.iloc[rows].reset_index(drop=True), data, "nothing"), JUDGE)])
         if not _is_sorted_by_target(problem.rows.x, y[rows]) and len(problem.rows) == len(rows):
-            return _runs_check(columns, rows, ask(partial(_errors, problem)))
+            found = _runs_check(columns, rows, ask(partial(_errors, problem)))
+            return None if found and found.kind == "time" and _is_listed_design(problem.rows.x) else found
     return None
 
 
@@ -141,6 +142,14 @@ def _is_sorted_by_target(x: Floats, y: Floats) -> bool:
     """Sorting leaves runs in the errors too. A target that grows over time differs in having an input that drifts."""
     drifts = (autocorrelation(each) > DRIFTING for each in x.T if len(np.unique(each)) > 2)
     return runs_one_way(y, ONE_WAY, fewest_moves=1) and not any(drifts)
+
+
+def _is_listed_design(x: Floats) -> bool:
+    """Its errors run because neighbouring rows have like settings. Unlike a plant's, those never come back later."""
+    settings = number_rows(x)
+    has_levels = x.shape[1] > 1 and all(len(np.unique(column)) <= len(x) / 5 for column in x.T)
+    is_nested = np.median(np.count_nonzero(np.diff(x, axis=0), axis=1)) <= 1
+    return bool(has_levels and is_nested and np.count_nonzero(np.diff(settings)) <= 1.05 * settings.max())
 
 
 def _errors(problem: Problem) -> Floats:
