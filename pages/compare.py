@@ -1,6 +1,6 @@
 import streamlit as st
 
-from swarmfit.present import findings, interval_tables, tables, terms
+from swarmfit.present import findings, interval_tables, standing, tables, terms
 from swarmfit.present.charts import accuracy, tuning
 from swarmfit.study.runs import PARTS
 from swarmfit.tuning.baselines import BASELINES
@@ -29,10 +29,10 @@ if view == "Optimisers":
     st.stop()
 
 results = need_results(visitor, "how the models compare with simple baselines")
-target, recommended = results.study.data.target, results.best()[0].label
+target, recommended = results.study.data.target, results.best()[0].label if standing.has_every_rival(results) else ""
 
 show.finding(findings.headline(results))
-choice = f"{recommended} is recommended: it did best on validation, and test rows had no say."
+choice = f"{recommended} is recommended: it did best on validation, and test rows had no say." if recommended else ""
 st.caption(plain(f"{findings.behind_the_headline(results)} {choice}"))
 
 if (repeated := results.cross_validation) is not None:

@@ -8,8 +8,8 @@ from swarmfit.present.charts import columns
 from swarmfit.words import count, joined
 from ui.data.checks import show_checks
 from ui.data.roles import pick_columns, pick_split, pick_validation
-from ui.data.source import pick_table
-from ui.navigation import enter
+from ui.data.source import pick_table, show_refused
+from ui.navigation import enter, screen
 from ui.widgets import show
 from ui.widgets.running import estimate, run_button
 from ui.widgets.saving import save_menu
@@ -21,16 +21,27 @@ PREVIEW_ROWS = 2000
 visitor = enter()
 source, data = visitor.source, visitor.study.data
 
-with st.container(horizontal=True, vertical_alignment="center"):
-    inputs, size = count(len(data.inputs), "input"), count(len(source.frame), "row")
+if visitor.opened and st.session_state.get("model_shown") != visitor.opened.key:
+    st.session_state["model_shown"] = visitor.opened.key
+    st.switch_page(screen("predict"))
+
+top = st.container()
+controls, view = st.columns([1, 2.6], gap="large")
+with controls:
+    pick_table(visitor)
+if visitor.refused:
+    with top:
+        show_refused(visitor, visitor.refused)
+    st.stop()
+
+with top, st.container(horizontal=True, vertical_alignment="center"):
+    inputs, size = count(len(data.inputs), "input"), count(source.rows_to_learn_from(data), "row")
     show.finding(f"Predict {joined(data.targets)} from {inputs}, with {size} to learn from.")
     with st.container(horizontal=True, width="content"):
         save_menu(visitor)
         run_button(visitor)
 
-controls, view = st.columns([1, 2.6], gap="large")
 with controls:
-    pick_table(visitor)
     pick_columns(visitor)
     pick_validation(visitor)
     show.folded("Split, scaling, codes and limits", "split_settings", lambda: pick_split(visitor))

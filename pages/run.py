@@ -5,6 +5,7 @@ from swarmfit.study.planning import plan
 from swarmfit.words import duration
 from ui.navigation import enter, screen
 from ui.run.found import show_found
+from ui.state.sessions import is_hidden
 from ui.widgets import show
 from ui.widgets.progress import report_ending, watch
 from ui.widgets.running import need_results, run_button
@@ -16,11 +17,12 @@ job = visitor.tuning.job
 
 if job and job.active:
     show.finding(f"Tuning on {job.results.source.name}…")
-    st.caption("You can look at other screens or refresh this one. The run goes on.")
-    watch(job, curves=True)
+    refresh = "but a refresh would lose it" if is_hidden(visitor) else "or refresh this one"
+    st.caption(f"The run goes on if you look at other screens, {refresh}.")
+    watch(visitor.tuning, curves=True)
     st.stop()
 
-report_ending(job, "What follows is the best found so far.")
+report_ending(job)
 results = need_results(visitor, "how the search went and what it found", summary_open=True)
 is_current = visitor.tuning.answers(visitor.source, plan(visitor.source, visitor.study))
 show.finding(findings.headline(results))

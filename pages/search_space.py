@@ -3,7 +3,7 @@ from functools import partial
 import streamlit as st
 
 from swarmfit.errors import InputError
-from swarmfit.fitted.settings import MODELS, RACE, ModelSettings
+from swarmfit.fitted.settings import MODELS, RACE
 from swarmfit.present import terms
 from swarmfit.study.spec import Study
 from swarmfit.tuning.fitting import searched_dimensions
@@ -12,7 +12,7 @@ from ui.navigation import enter
 from ui.search_space import model_settings, search_settings
 from ui.search_space.bounds import edit_bounds
 from ui.widgets import show
-from ui.widgets.controls import Fields
+from ui.widgets.controls import Fields, button
 from ui.widgets.running import estimate, need_dataset, run_button, start_run
 from ui.widgets.text import plain
 
@@ -63,16 +63,9 @@ for model, column in zip(models, st.columns(len(models)), strict=True):
             st.caption(f"Up to {size} within these bounds. Click a bound to change it.", help=terms.FITNESS)
             edit_bounds(fields, dimensions)
             show.glossary("What the parameters are", terms.PARAMETERS[model])
-        untouched = ModelSettings(model=model, preset=settings.preset, scaling=settings.scaling, limits=settings.limits)
-        if getattr(study, model) != untouched:
-            st.button(
-                "Back to the preset",
-                key=f"reset_{model}",
-                on_click=fields.set,
-                kwargs={name: value for name, value in untouched if name != "model"},
-                type="tertiary",
-                icon=":material/undo:",
-            )
+        if study.as_preset(model) != study:
+            reset = partial(Fields(visitor, model, settings, Study.as_preset).set, model=model)
+            button("Back to the preset", f"reset_{model}", reset, type="tertiary", icon=":material/undo:")
 
 show.folded(
     "Settings of every optimiser, for comparing them",

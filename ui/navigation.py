@@ -7,7 +7,7 @@ import streamlit as st
 
 from ui.state.sessions import current_visitor
 from ui.state.visitor import Visitor
-from ui.widgets.text import plain
+from ui.widgets.controls import complaint
 
 HERE = Path(__file__).parent
 SCREENS = {
@@ -65,6 +65,6 @@ def enter() -> Visitor:
     if any(each.running for each in visitor.slots.values()):
         with slot:
             _stay(visitor)
-    if complaint := st.session_state.pop("complaint", None):
-        slot.error(plain(complaint), icon=":material/error:")
+    with slot:
+        complaint("page")
     return visitor

@@ -12,6 +12,9 @@ import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.dashboard.visit import Visit
+from ui.widgets import show
+
 PATIENCE = int(os.environ.get("BROWSER_PATIENCE_MS", 120_000))
 
 
@@ -54,3 +57,11 @@ def page(browser):
     page.set_default_timeout(PATIENCE)
     yield page
     page.close()
+
+
+@pytest.fixture
+def recorded_downloads(monkeypatch):
+    def download(label, name, make, **options):
+        Visit.downloads[name] = make
+
+    monkeypatch.setattr(show, "download", download)

@@ -1,11 +1,8 @@
 import json
 import re
-import time
-from pathlib import Path
 
 import numpy as np
 import pytest
-from streamlit.testing.v1 import AppTest
 
 import swarmfit
 from swarmfit import cli
@@ -14,56 +11,8 @@ from swarmfit.data.examples import reference_problem
 from swarmfit.present.report.html import to_html
 from swarmfit.study.saving import pack_study, unpack_study
 from swarmfit.study.settings_file import SettingsFile
+from tests.dashboard.visit import APP, Visit
 from ui.navigation import SCREENS
-from ui.widgets.controls import data_fields
-
-APP = Path(__file__).resolve().parents[2] / "app.py"
-
-
-class Visit:
-    def __init__(self):
-        self.app = AppTest.from_file(str(APP), default_timeout=120).run()
-        self.go("data")
-
-    @property
-    def visitor(self):
-        return self.app.session_state["visitor"]
-
-    @property
-    def finding(self):
-        return self.app.header[0].value.replace("\\", "").replace("\u2060", "")
-
-    def key(self, field):
-        return f"{data_fields(self.visitor).prefix}_{field}"
-
-    def go(self, screen):
-        self.app.switch_page(f"pages/{screen}.py").run()
-        assert not self.app.exception
-        return self.app
-
-    def show_tab(self, key, name):
-        """AppTest forgets an open tab or expander after each run."""
-        self.app.session_state[key] = name
-        assert not self.app.run().exception
-        return self.app
-
-    def unfold(self, key):
-        return self.show_tab(key, True)
-
-    def upload(self, table, name="table.csv"):
-        content = table if isinstance(table, bytes) else table.to_csv(index=False).encode()
-        self.go("data").file_uploader(key="upload").set_value((name, content, "text/csv")).run()
-        assert not self.app.exception
-
-    def wait(self):
-        while any(slot.running for slot in self.visitor.slots.values()):
-            time.sleep(0.05)
-
-    def run(self, preset="fast"):
-        self.visitor.study = self.visitor.study.with_both_models(preset=preset)
-        self.go("data").button(key="run").click().run()
-        self.wait()
-        return self.go("run")
 
 
 @pytest.fixture
@@ -97,6 +46,7 @@ def test_a_bad_file_loses_nothing_and_a_change_marks_results_out_of_date(visit):
     headline = visit.finding
     visit.upload(b"a,b\n1,2\n3,4,5\n6,7\n")
     assert "3" in visit.app.error[0].value
+    visit.app.button(key="go_back").click().run()
     assert not visit.go("compare").warning
     assert visit.finding == headline
 
@@ -237,6 +187,7 @@ def test_a_shared_server_refuses_long_work_and_large_files(visit, monkeypatch):
     monkeypatch.setenv("SWARMFIT_MAX_MEGABYTES", "0.001")
     visit.upload(reference_problem(160))
     assert "takes files of up to" in visit.app.error[0].value
+    visit.app.button(key="go_back").click().run()
     visit.visitor.study = visit.visitor.study.with_both_models(preset="classic", population=500, generations=2000)
     assert "this server allows 10 min" in visit.go("data").button(key="run").click().run().error[0].value
 
@@ -375,7 +326,7 @@ def test_a_study_of_version_1_shows_on_every_screen(visit, name):
 
 
 def test_the_target_is_a_guess_until_it_is_confirmed(visit):
-    assert not visit.visitor.target_is_a_guess
+    assert not visit.visitor.memory.target_is_a_guess
     visit.upload(reference_problem(160))
     assert "confirm_target" not in [
         button.key for button in visit.app.button(key="confirm_target").click().run().button

@@ -9,7 +9,7 @@ from swarmfit.present.methods_text import methods
 from swarmfit.study.comparison.contest import Contest
 from ui.state.visitor import Visitor
 from ui.widgets import show
-from ui.widgets.controls import attempt
+from ui.widgets.controls import button
 
 
 def _side_by_side(*charts: tuple[str, str, go.Figure]) -> None:
@@ -52,27 +52,20 @@ def show_search(visitor: Visitor, contest: Contest) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox("Optimiser", list(labels), format_func=labels.__getitem__, width=220)
         repeat = st.selectbox("Repeat", range(contest.repeats), format_func=lambda number: str(number + 1), width=120)
-        if contest.on_data and not contest.is_refined:
-
-            def narrow() -> None:
-                bounds = visitor.study.comparison.bounds | {contest.task.settings.model: contest.narrowed()}
-                visitor.study = visitor.study.with_comparison(bounds=bounds)
-
-            st.button(
+        narrowed, ran = visitor.compared.comparison.bounds, contest.results
+        is_of_this = (
+            ran.source.digest == visitor.source.digest and ran.study.data.target == visitor.compared.data.target
+        )
+        if contest.on_data and not contest.is_refined and is_of_this:
+            button(
                 "Narrow the bounds around what was found",
-                key="narrow",
-                on_click=narrow,
+                "narrow",
+                lambda: visitor.narrow(narrowed | {contest.task.settings.model: contest.narrowed()}),
                 icon=":material/center_focus_strong:",
                 disabled=visitor.comparison.running,
             )
-    if visitor.study.comparison.bounds != contest.results.study.comparison.bounds and visitor.study.comparison.bounds:
-        st.button(
-            "Compare again within the narrowed bounds",
-            key="compare_narrowed",
-            type="primary",
-            on_click=attempt,
-            args=(visitor.compare,),
-        )
+    if narrowed and narrowed != ran.study.comparison.bounds:
+        button("Compare again within the narrowed bounds", "compare_narrowed", visitor.compare, type="primary")
     left, right = st.columns([3, 2])
     with left:
         if len(contest.dimensions) == 2:

@@ -22,7 +22,7 @@ from ui.widgets.text import plain
 
 def show_optimizers(visitor: Visitor) -> None:
     slot = visitor.comparison
-    results = slot.job.results if slot.job and slot.running else slot.results
+    results = visitor.contest_results
     found = {contest.id: contest for contest in contests(results)} if results else {}
     top = st.container()
     with st.expander("Set up the comparison", expanded=not found and not slot.running, icon=":material/tune:"):
@@ -40,7 +40,7 @@ def show_optimizers(visitor: Visitor) -> None:
 
     with top:
         if slot.job and slot.running:
-            watch(slot.job, runs_shown=len(slot.job.results.runs))
+            watch(slot, runs_shown=len(slot.job.results.runs))
         report_ending(slot.job, "The runs that had finished are kept.")
         if results is None or problem is None:
             show.finding(
@@ -49,8 +49,7 @@ def show_optimizers(visitor: Visitor) -> None:
                 else "Which optimiser should you use? Give each the same budget, and repeat."
             )
             return
-        if not slot.running:
-            mark_if_out_of_date(visitor, results, plan_comparison(visitor.study), offer_run=False)
+        mark_if_out_of_date(visitor, results, plan_comparison(visitor.compared), offer_run=False)
         contest = found[problem]
         show.finding(verdict.verdict(contest))
         repeats = count(contest.repeats, "repeat") + (" so far" if slot.running else "")

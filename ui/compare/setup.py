@@ -1,5 +1,7 @@
 """The controls that set up a comparison of optimisers."""
 
+from functools import partial
+
 import streamlit as st
 
 from swarmfit.fitted.settings import MODELS, MOST_POPULATION
@@ -10,8 +12,8 @@ from swarmfit.study.spec import EXPERIMENTS, Comparison, Study
 from swarmfit.words import count
 from ui.state.visitor import Visitor
 from ui.widgets import show
-from ui.widgets.controls import Fields, attempt, control
-from ui.widgets.running import estimate
+from ui.widgets.controls import Fields, button, control
+from ui.widgets.running import estimate, pick_target
 
 SET_UPS = {
     "quick": ("Quick look", "Five optimisers on LS-SVM, five repeats of 450 evaluations."),
@@ -52,15 +54,14 @@ def set_up(visitor: Visitor) -> None:
     )
     _sizes(fields, comparison)
     _switches(fields, comparison)
-    tasks = plan_comparison(visitor.study)
+    tasks = plan_comparison(visitor.compared)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
+        button(
             "Compare optimisers",
-            key="compare",
+            "compare",
+            visitor.compare,
             type="primary",
             icon=":material/play_arrow:",
-            on_click=attempt,
-            args=(visitor.compare,),
             disabled=visitor.comparison.running,
         )
         st.caption(f"{count(len(tasks), 'run')}, {estimate(visitor, tasks)}.")
@@ -69,6 +70,7 @@ def set_up(visitor: Visitor) -> None:
 def _sizes(fields: Fields, comparison: Comparison) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         if comparison.problem == "data":
+            pick_target(fields.visitor, fields.visitor.study.data.targets)
             fields.control(
                 st.pills, "Models", "models", options=list(MODELS), format_func=MODELS.get, selection_mode="multi"
             )
@@ -117,14 +119,16 @@ def _sizes(fields: Fields, comparison: Comparison) -> None:
 
 
 def _switches(fields: Fields, comparison: Comparison) -> None:
+    visitor = fields.visitor
     with st.container(horizontal=True, gap="medium"):
-        if comparison.problem == "data":
+        if comparison.problem == "data" and visitor.study.data.validation != "time" and not visitor.source.test_rows:
             fields.control(
                 st.toggle,
                 "Redraw the split in each repeat",
                 "redraw_split",
                 help="Otherwise only the optimiser's seed changes.",
             )
+        if comparison.problem == "data":
             fields.control(
                 st.toggle,
                 "Refine after the search",
@@ -137,12 +141,6 @@ def _switches(fields: Fields, comparison: Comparison) -> None:
             "ablation",
             help="Improved BSA again, without each of its three changes in turn.",
         )
-        if comparison.bounds:
-            st.button(
-                "Undo the narrowed bounds",
-                key="widen",
-                on_click=fields.set,
-                kwargs={"bounds": {}},
-                type="tertiary",
-                icon=":material/undo:",
-            )
+        if visitor.compared.comparison.bounds:
+            widen = partial(visitor.narrow, {})
+            button("Undo the narrowed bounds", "widen", widen, type="tertiary", icon=":material/undo:")

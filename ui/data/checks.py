@@ -8,7 +8,7 @@ from swarmfit.notes import Note, sentences
 from swarmfit.study.checks.check import Check
 from ui.state.visitor import Visitor
 from ui.widgets import show
-from ui.widgets.controls import attempt, data_fields
+from ui.widgets.controls import button, data_fields
 from ui.widgets.text import plain
 
 MOST_CARDS = 6
@@ -17,19 +17,17 @@ REMEDIES = {"time": ("Use time order", "Shuffle instead"), "groups": ("Test on n
 
 def show_checks(visitor: Visitor, notes: list[Note]) -> None:
     data, fields = visitor.study.data, data_fields(visitor)
-    if visitor.target_is_a_guess:
+    if visitor.memory.target_is_a_guess:
         with _card(
             "guess", f"{data.target!r} is a guess at the column to predict. If it is wrong, choose the Target.", False
         ):
-            st.button(
-                "Yes, predict it", key="confirm_target", on_click=setattr, args=(visitor, "target_is_a_guess", False)
-            )
+            button("Yes, predict it", "confirm_target", partial(visitor.retarget, data.target))
     codes = [note for note in notes if note.kind == "code_as_missing"]
     if codes or data.keep_codes:
         said = " ".join(sentences(codes)) or "Codes such as -999 are taken for real numbers."
         with _card("missing_codes", said, heeded=not data.keep_codes):
             label = "Treat as missing" if data.keep_codes else "Keep as numbers"
-            st.button(label, key="toggle_codes", on_click=partial(fields.set, keep_codes=not data.keep_codes))
+            button(label, "toggle_codes", partial(fields.set, keep_codes=not data.keep_codes))
     # The weightiest first. A long tail of constant columns is only listed.
     checks = sorted(visitor.source.checks_for(data), key=lambda check: check.kind == "idle")
     for number, check in enumerate(checks[:MOST_CARDS]):
@@ -43,11 +41,10 @@ def _show_check(visitor: Visitor, check: Check, number: int) -> None:
     labels = ("No, leave it out", "Yes, use it") if question else REMEDIES.get(check.kind, ("Switch off", "Switch on"))
     with _card(f"check_{number}", f"{check.note(data)} {question or ''}", is_heeded):
         remedy = partial(data_fields(visitor).set, **check.toggle(data))
-        st.button(labels[is_heeded], key=f"remedy_{number}", on_click=attempt, args=(remedy,))
+        button(labels[is_heeded], f"remedy_{number}", remedy)
         if check.kind == "target":
-            st.button(
-                "Predict all", key=f"all_targets_{number}", on_click=attempt, args=(visitor.add_targets, check.columns)
-            )
+            others = [*data.other_targets, *check.columns]
+            button("Predict all", f"all_targets_{number}", partial(visitor.add_targets, others))
 
 
 def _card(key: str, sentence: str, heeded: bool) -> st.delta_generator.DeltaGenerator:

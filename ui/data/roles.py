@@ -8,7 +8,7 @@ import streamlit as st
 from swarmfit.errors import InputError
 from swarmfit.study.spec import Study
 from ui.state.visitor import Visitor
-from ui.widgets.controls import Fields, control, data_fields, file_box
+from ui.widgets.controls import Fields, button, choice, control, data_fields, empty_box, file_box, forget_complaint
 from ui.widgets.text import plain
 
 MOST_PILLS = 16
@@ -102,11 +102,23 @@ def pick_validation(visitor: Visitor) -> None:
         )
 
 
-def pick_test_file(visitor: Visitor) -> None:
+def _pick_test_file(visitor: Visitor) -> None:
+    def drop() -> None:
+        empty_box("test_upload")
+        visitor.drop_test_file()
+
+    if visitor.example is None:
+        file_box("Or test on another file", "test_upload", visitor.open_test_file, on_remove=visitor.drop_test_file)
+    if (test := visitor.test_file) and test.table and len(test.table.sheets) > 1:
+
+        def pick_sheet(sheet: str) -> None:
+            forget_complaint("test_upload")
+            visitor.open_test_file(test.name, test.content, sheet)
+
+        sheets = {sheet: sheet for sheet in test.table.sheets}
+        choice("Sheet of the test file", "test_sheet", test.table.reading.sheet, pick_sheet, sheets)
     if visitor.source.test_rows:
-        st.button("Stop using the test file", key="drop_test_file", on_click=visitor.open_test_file, args=("", None))
-    elif visitor.example is None:
-        file_box("Or test on another file", "test_upload", visitor.open_test_file)
+        button("Stop using the test file", "drop_test_file", drop)
 
 
 def _pick_blanks(visitor: Visitor, numbers: list[str]) -> None:
@@ -126,7 +138,7 @@ def _pick_blanks(visitor: Visitor, numbers: list[str]) -> None:
             )
 
 
-def pick_split(visitor: Visitor) -> None:
+def _pick_test_rows(visitor: Visitor) -> None:
     fields = data_fields(visitor)
     fields.control(
         st.slider,
@@ -138,15 +150,17 @@ def pick_split(visitor: Visitor) -> None:
         format="percent",
         help="Test rows play no part in scaling, tuning or the width of intervals.",
     )
-    fields.control(
-        st.number_input,
-        "Seed of the split",
-        "split_seed",
-        min_value=0,
-        step=1,
-        help="Another seed draws other test rows.",
-    )
-    pick_test_file(visitor)
+    if visitor.study.data.validation != "time":
+        help = "Another seed draws other test rows."
+        fields.control(st.number_input, "Seed of the split", "split_seed", min_value=0, step=1, help=help)
+
+
+def pick_split(visitor: Visitor) -> None:
+    fields = data_fields(visitor)
+    with st.container():
+        if not visitor.source.test_rows:
+            _pick_test_rows(visitor)
+    _pick_test_file(visitor)
     codes = [name for name in visitor.source.columns_of("number") if name != visitor.study.data.target]
     fields.control(
         st.multiselect,
@@ -163,21 +177,20 @@ def pick_split(visitor: Visitor) -> None:
         {"standard": "Mean 0, standard deviation 1", "minmax": "From -1 to 1"},
         help="Learned from the training rows. Length scales and sig2 are in these units.",
     )
-    limits = visitor.study.gpr.limits
-    for side, (name, column) in enumerate(zip(("Lowest", "Highest"), st.columns(2), strict=True)):
+    for place, target in enumerate(visitor.study.data.targets):
+        _pick_limits(visitor, target, f"limit{place or ''}")
 
-        def set_limit(value: float | None, side: int = side) -> None:
-            both.set(limits=tuple(value if i == side else old for i, old in enumerate(visitor.study.gpr.limits)))
 
-        with column:
-            help = "A physical limit on the target, such as 0 for a strength. No prediction or interval passes it."
-            control(
-                partial(st.number_input, value=None),
-                f"{name} possible",
-                f"limit_{side}",
-                limits[side],
-                set_limit,
-                format="%g",
-                placeholder="No limit",
-                help=help,
-            )
+def _pick_limits(visitor: Visitor, target: str, key: str) -> None:
+    limits = visitor.study.for_target(target).gpr.limits
+    for side, name in enumerate(("Lowest", "Highest")):
+        control(
+            partial(st.number_input, value=None),
+            f"{name} possible {plain(target)}",
+            f"{key}_{side}",
+            limits[side],
+            partial(visitor.set_limit, target, side),
+            format="%g",
+            placeholder="No limit",
+            help="A physical limit, such as 0 for a strength. No prediction or interval passes it.",
+        )

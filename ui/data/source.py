@@ -6,8 +6,10 @@ import streamlit as st
 
 from swarmfit.data.examples import EXAMPLES
 from swarmfit.data.reader import FILE_TYPES
-from ui.state.visitor import STUDY_TYPE, Upload, Visitor
-from ui.widgets.controls import choice, control, file_box, paste_box
+from ui.state.records import Upload
+from ui.state.visitor import SAVED_TYPE, Visitor
+from ui.widgets import show
+from ui.widgets.controls import READING_LABELS, button, choice, control, empty_box, file_box, paste_box, show_refusal
 from ui.widgets.text import plain
 
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", "whitespace": "Spaces"}
@@ -15,23 +17,42 @@ ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "gbk", "big5", "sh
 
 
 def pick_table(visitor: Visitor) -> None:
-    help = "One row for each measurement; or a study that you saved."
-    file_box("Your table", "upload", visitor.open_file, [*FILE_TYPES, STUDY_TYPE], help=help)
+    help = "One row for each measurement; or a study or a model that you saved."
+    file_box("Your table", "upload", visitor.open_file, [*FILE_TYPES, SAVED_TYPE], visitor.forget_refused, help=help)
+
+    def open_example(name: str | None) -> None:
+        if name:
+            empty_box("upload")
+            visitor.open_example(name)
+
     control(
         st.selectbox,
         "Or an example",
         "example",
-        visitor.example,
-        lambda name: visitor.open_example(name) if name else None,
+        None if visitor.refused else visitor.example,
+        open_example,
         options=list(EXAMPLES),
         format_func=lambda name: EXAMPLES[name].label,
         placeholder="Choose an example",
     )
     with st.expander("Or paste from a spreadsheet", type="compact"):
-        paste_box("table", visitor.open_file)
-    if visitor.upload:
-        with st.expander(f"How {plain(visitor.upload.name)} was read", expanded=visitor.upload.table is None):
-            _reading_options(visitor, visitor.upload)
+        paste_box("table", visitor.open_file, instead_of="upload")
+    if (upload := visitor.refused or visitor.upload) and not upload.name.lower().endswith(f".{SAVED_TYPE}"):
+        title = f"How to read {upload.name}" if upload.refusal else f"How {upload.name} was read"
+        with st.expander(plain(title), expanded=bool(upload.refusal)):
+            _reading_options(visitor, upload)
+
+
+def show_refused(visitor: Visitor, refused: Upload) -> None:
+    """In place of the table before it, which must not stand under this file's name."""
+
+    def go_back() -> None:
+        empty_box("upload")
+        visitor.forget_refused()
+
+    show.finding(f"{refused.name} could not be opened.")
+    show_refusal(refused.refusal)
+    button(plain(f"Go back to {visitor.source.name}"), "go_back", go_back, icon=":material/undo:")
 
 
 def _reading_options(visitor: Visitor, upload: Upload) -> None:
@@ -41,23 +62,23 @@ def _reading_options(visitor: Visitor, upload: Upload) -> None:
     def correct(name: str, value: Any) -> None:
         visitor.reread(**{name: value})
 
-    def option(label: str, name: str, names: dict[Any, str]) -> None:
+    def option(name: str, names: dict[Any, str]) -> None:
         value = getattr(used, name)
         if value is not None or upload.table is None:
             names = names if value in names else {value: "Work it out" if value is None else str(value)} | names
-            choice(label, f"read_{name}", value, lambda new: correct(name, new), names)
+            choice(READING_LABELS[name], f"read_{name}", value, lambda new: correct(name, new), names)
 
     if upload.table or used.sheet:
-        option("Sheet or matrix", "sheet", {name: name for name in (upload.table.sheets if upload.table else ())})
-    option("Encoding", "encoding", {name: name for name in ENCODINGS})
-    option("Separator", "separator", SEPARATORS)
-    option("Decimal mark", "decimal", {".": "Point: 1.5", ",": "Comma: 1,5"})
-    option("Dates", "day_first", {True: "Day first: 31/12", False: "Month first: 12/31"})
-    option("Measurements are in", "transpose", {False: "Rows", True: "Columns"})
+        option("sheet", {name: name for name in (upload.table.sheets if upload.table else ())})
+    option("encoding", {name: name for name in ENCODINGS})
+    option("separator", SEPARATORS)
+    option("decimal", {".": "Point: 1.5", ",": "Comma: 1,5"})
+    option("day_first", {True: "Day first: 31/12", False: "Month first: 12/31"})
+    option("transpose", {False: "Rows", True: "Columns"})
     if used.header_row is not None or upload.table is None:
         control(
             st.number_input,
-            "Row with the names",
+            READING_LABELS["header_row"],
             "read_header_row",
             used.header_row,
             lambda new: correct("header_row", new),

@@ -53,10 +53,13 @@ def show_found(
 def _front(visitor: Visitor, task: ModelTask, report: Report, is_current: bool) -> None:
     model, chosen = task.method, len(report.chosen_inputs)
     front = tuning.pareto_front(report.front, chosen, MODEL_COLOURS[model])
-    size = show.clickable_chart(front, f"front_{model}_{chosen}", "Validation error against the number of inputs")
+    size = show.clickable_chart(
+        front, f"front_{task.fingerprint(visitor.source)[:8]}_{model}", "Validation error against the number of inputs"
+    )
     st.caption("The red point is the model shown. Click another to fit that one.")
     if size and size != chosen and is_current:
-        visitor.study = visitor.study.with_model(task.settings.model, select_inputs=int(size))
+        own = visitor.study.for_target(task.target).with_model(task.settings.model, select_inputs=int(size))
+        visitor.study, visitor.asked(task.target).method = visitor.study.taking(own), model
         start_run(visitor)
 
 

@@ -129,18 +129,23 @@ def pick_extras(fields: Fields) -> None:
             "joint",
             help="It learns how the targets go together, and helps most where some are missing.",
         )
-    earlier, found = visitor.tuning.results, settings.start
-    if earlier and earlier.source.digest != visitor.source.digest:
-        key = visitor.study.data.target, settings.model
-        reports = (run.report for task, run in earlier.tuned if task.key == key and run.report)
-        found = next((report.hyperparameters for report in reports), found)
-    if found:
+    if found := _earlier_optima(visitor, settings.model):
+
+        def start(is_on: bool) -> None:
+            for target, optimum in found.items():
+                own = visitor.study.for_target(target).with_model(settings.model, start=optimum if is_on else {})
+                visitor.study = visitor.study.taking(own)
+
         help = "For a table that has gained rows. Fresh particles search beside it."
-        control(
-            st.toggle,
-            "Start from the earlier run's optimum",
-            f"{fields.prefix}_start",
-            bool(settings.start),
-            lambda on: fields.set(start=found if on else {}),
-            help=help,
-        )
+        label = "Start from the earlier run's optimum"
+        control(st.toggle, label, f"{fields.prefix}_start", bool(settings.start), start, help=help)
+
+
+def _earlier_optima(visitor: Visitor, model: Model) -> dict[str, dict[str, float]]:
+    """By target: those of the last run, if the table has changed since, or else those in use."""
+    study, earlier = visitor.study, visitor.tuning.results
+    found = {target: study.for_target(target).settings(model).start for target in study.data.targets}
+    if earlier and earlier.source.digest != visitor.source.digest:
+        runs = [(task.target, run.report) for task, run in earlier.tuned if task.method == model]
+        found |= {target: report.hyperparameters for target, report in runs if report and target in found}
+    return {target: optimum for target, optimum in found.items() if optimum}

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 from weakref import WeakSet
 
@@ -24,33 +24,20 @@ from swarmfit.tuning.dataset import Dataset
 from swarmfit.use.answers import Requirement, answers
 from swarmfit.use.what_if import predict_around, varied
 from ui.state.hosting import assistant, is_shared
+from ui.state.visitor import Visitor
 
 PIECE = 1500
 _warmed: WeakSet[Results] = WeakSet()
 
 
 @dataclass(frozen=True)
-class Bench:
-    """The model in use, and what is asked of it."""
+class Desk:
+    """A model in use, and what is asked of it."""
 
-    results: Results
-    task: ModelTask
-    run: ModelRun
-    level: float = 0.95
-    requirement: Requirement | None = None
-
-    @cached_property
-    def model(self) -> FittedModel:
-        return self.results.model(self.task.method)
-
-    @property
-    def dataset(self) -> Dataset:
-        return self.results.dataset.seen_by(self.model.preparation)
-
-    @cached_property
-    def key(self) -> str:
-        """Names the fit. Runs that were cancelled share a fingerprint, and their times tell them apart."""
-        return f"{self.task.fingerprint(self.results.source)} {self.run.seconds}"
+    model: FittedModel
+    key: str  # names the fit
+    level: float
+    requirement: Requirement | None
 
     def around(self, point: Mapping[str, Any], changes: list[dict[str, Any]]) -> tuple[Distribution, str]:
         """Predictions for the point and then for each change to it; and any caution about the point."""
@@ -59,13 +46,9 @@ class Bench:
 
     def answers(self, rows: Encoded) -> pd.DataFrame:
         """In pieces, so that other visitors' questions get in between; and only once for the same rows."""
-        question = (
-            self.key,
-            self.level,
-            self.requirement,
-            hashlib.sha256(rows.x.tobytes() + rows.doubt.tobytes()).digest(),
-        )
-        if st.session_state.get("question") != question:
+        digest = hashlib.sha256(rows.x.tobytes() + rows.doubt.tobytes()).digest()
+        question, place = (self.key, self.level, self.requirement, digest), f"answers_{self.model.target}"
+        if st.session_state.get(place, [None])[0] != question:
             answer = partial(answers, level=self.level, requirement=self.requirement)
             with st.spinner("Predicting…"):
                 pieces = [
@@ -74,8 +57,37 @@ class Bench:
                     )
                     for start in range(0, len(rows.x), PIECE)
                 ]
-            st.session_state.update(question=question, answers=pd.concat(pieces, ignore_index=True))
-        return pd.DataFrame(st.session_state["answers"])
+            st.session_state[place] = question, pd.concat(pieces, ignore_index=True)
+        return pd.DataFrame(st.session_state[place][1])
+
+
+@dataclass(frozen=True)
+class Bench(Desk):
+    """One from a run, whose table is at hand."""
+
+    results: Results
+    task: ModelTask
+    run: ModelRun
+
+    @classmethod
+    def of(
+        cls, results: Results, method: str | None = None, level: float = 0.95, requirement: Requirement | None = None
+    ) -> "Bench":
+        """Without that method, the one that did best on validation."""
+        runs = usable(results)
+        task, run = runs[method if method in runs else recommended(results)]
+        # Runs that were cancelled share a fingerprint, and their times tell them apart.
+        key = f"{task.fingerprint(results.source)} {run.seconds}"
+        return cls(results.model(task.method), key, level, requirement, results, task, run)
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.results.dataset.seen_by(self.model.preparation)
+
+
+def bench_for(visitor: Visitor, results: Results) -> Bench:
+    asked = visitor.asked(results.study.data.target)
+    return Bench.of(results, asked.method, visitor.level, asked.requirement)
 
 
 def usable(results: Results) -> dict[str, tuple[ModelTask, ModelRun]]:
@@ -99,7 +111,7 @@ def warm_up(results: Results) -> None:
 
 def _get_ready(results: Results, helper: Assistant | None) -> None:
     view = next(iter(results.by_target.values()))
-    bench = Bench(view, *usable(view)[recommended(view)])
+    bench = Bench.of(view)
     with suppress(InputError):  # the screen will meet the same fault, and report it
         x, _, _ = bench.dataset.x[:1], view.dataset.cautions, bench.dataset.novelty
         if helper:

@@ -57,11 +57,16 @@ def current_visitor() -> Visitor:
     if "visitor" not in st.session_state:
         st.session_state["visitor"] = _arriving()
     visitor: Visitor = st.session_state["visitor"]
-    hidden = is_shared() and visitor.has_uploaded
+    hidden = is_hidden(visitor)
     _registry("visits").keep(visitor.token, None if hidden else visitor)
     if st.query_params.to_dict() != (wanted := {} if hidden else {"visit": visitor.token}):
         st.query_params.from_dict(wanted)
     return visitor
+
+
+def is_hidden(visitor: Visitor) -> bool:
+    """Then no address leads back to the visitor, and a refresh starts afresh."""
+    return is_shared() and visitor.has_uploaded
 
 
 def _arriving() -> Visitor:
@@ -69,7 +74,7 @@ def _arriving() -> Visitor:
     if "resume" in address:
         if resumed := _registry("resumes").find(address["resume"]):
             return resumed
-        st.session_state["complaint"] = "That resume link has expired. Open your file or your saved study again."
+        st.session_state["complaint_page"] = "That resume link has expired. Open your file or your saved study again."
     if known := _registry("visits").find(address.get("visit")):
         if not is_shared():
             return known
@@ -83,7 +88,7 @@ def _arriving() -> Visitor:
         elif demo := os.environ.get("SWARMFIT_STUDY"):
             visitor.open_saved(_demo(demo))
     except InputError as error:
-        st.session_state["complaint"] = str(error)
+        st.session_state["complaint_page"] = str(error)
     return visitor
 
 

@@ -1,11 +1,14 @@
 """Widgets that show a value kept elsewhere, and hand back each change.
 
 Streamlit forgets a widget's value on a page switch, so the visitor's study is the one source of truth.
-A change that the engine refuses leaves a complaint, and the widget springs back.
+A change that the engine refuses leaves a complaint beside its control, and the widget springs back.
 """
 
+import math
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -13,14 +16,45 @@ import streamlit as st
 from swarmfit.data.reader import FILE_TYPES
 from swarmfit.errors import InputError
 from swarmfit.study.spec import Study
+from ui.state.hosting import limits
 from ui.state.visitor import Visitor
+from ui.widgets.text import plain
+
+# The reader's options, as the Data screen labels them.
+READING_LABELS = {
+    "sheet": "Sheet or matrix",
+    "encoding": "Encoding",
+    "separator": "Separator",
+    "decimal": "Decimal mark",
+    "day_first": "Dates",
+    "transpose": "Measurements are in",
+    "header_row": "Row with the names",
+}
+OPTION = re.compile(rf"\b((?:[Ss]et(?: another)?|fit|or) )({'|'.join(READING_LABELS)})\b")
 
 
-def attempt(action: Callable[..., object], *arguments: Any) -> None:
+def attempt(key: str, action: Callable[..., object], *arguments: Any) -> None:
+    """A refusal is shown by `complaint`, under the same key."""
+    st.session_state.pop(f"complaint_{key}", None)
     try:
         action(*arguments)
     except InputError as error:
-        st.session_state["complaint"] = str(error)
+        st.session_state[f"complaint_{key}"] = str(error)
+
+
+def complaint(key: str, stays: bool = False) -> None:
+    if message := (st.session_state.get if stays else st.session_state.pop)(f"complaint_{key}", None):
+        show_refusal(message)
+
+
+def show_refusal(message: str) -> None:
+    worded = OPTION.sub(lambda found: f"{found[1]}“{READING_LABELS[found[2]]}”", message)
+    st.error(plain(worded), icon=":material/error:")
+
+
+def button(label: str, key: str, action: Callable[[], object], **options: Any) -> None:
+    st.button(label, key=key, on_click=attempt, args=(key, action), **options)
+    complaint(key)
 
 
 def control(
@@ -28,7 +62,8 @@ def control(
 ) -> None:
     # On every run: a browser that missed the value once would show the widget's default, and send that back.
     st.session_state[key] = value
-    widget(label, key=key, on_change=lambda: attempt(change, st.session_state[key]), **options)
+    widget(label, key=key, on_change=lambda: attempt(key, change, st.session_state[key]), **options)
+    complaint(key)
 
 
 def choice(
@@ -80,19 +115,45 @@ def data_fields(visitor: Visitor) -> Fields:
 
 
 def file_box(
-    label: str, key: str, receive: Callable[[str, bytes], None], types: Iterable[str] = FILE_TYPES, **options: Any
+    label: str,
+    name: str,
+    receive: Callable[[str, bytes], None],
+    types: Iterable[str] = FILE_TYPES,
+    on_remove: Callable[[], None] = lambda: None,
+    **options: Any,
 ) -> None:
+    """A refusal stays for as long as its file does."""
+    key, most = _box_key(name), limits().upload_bytes
+
     def on_change() -> None:
-        if file := st.session_state[key]:
-            attempt(receive, file.name, file.getvalue())
+        file = st.session_state[key]
+        attempt(key, partial(receive, file.name, file.getvalue()) if file else on_remove)
 
-    st.file_uploader(label, type=list(types), key=key, on_change=on_change, **options)
+    megabytes = math.ceil(most / 1e6) if math.isfinite(most) else None
+    file = st.file_uploader(label, list(types), key=key, on_change=on_change, max_upload_size=megabytes, **options)
+    complaint(key, stays=file is not None)
 
 
-def paste_box(key: str, receive: Callable[[str, bytes], None]) -> None:
+def empty_box(name: str) -> None:
+    """So that no file's name stands over what came from elsewhere. Only a new key empties a box."""
+    if st.session_state.get(_box_key(name)):
+        st.session_state[f"emptied_{name}"] = st.session_state.get(f"emptied_{name}", 0) + 1
+
+
+def forget_complaint(box: str) -> None:
+    st.session_state.pop(f"complaint_{_box_key(box)}", None)
+
+
+def _box_key(name: str) -> str:
+    return f"{name}{st.session_state.get(f'emptied_{name}', '')}"
+
+
+def paste_box(key: str, receive: Callable[[str, bytes], None], instead_of: str) -> None:
     def on_click() -> None:
-        attempt(receive, "pasted.txt", st.session_state[f"pasted_{key}"].encode())
+        empty_box(instead_of)
+        attempt(f"use_{key}", receive, "pasted.txt", st.session_state[f"pasted_{key}"].encode())
 
     with st.form(f"paste_{key}", border=False, clear_on_submit=True):
         st.text_area("Cells from a spreadsheet, with their names in the first row", key=f"pasted_{key}", height=100)
         st.form_submit_button("Use these rows", key=f"use_{key}", on_click=on_click)
+    complaint(f"use_{key}")

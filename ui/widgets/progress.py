@@ -12,6 +12,7 @@ from swarmfit.search.objectives import FITNESSES
 from swarmfit.study.tasks import ModelTask, is_spread
 from swarmfit.words import duration
 from ui.state.hosting import runner
+from ui.state.slot import Slot
 from ui.widgets import show
 from ui.widgets.text import plain
 
@@ -20,25 +21,21 @@ PATIENCE_SECONDS = 1.5
 REDRAW_SECONDS = 4
 
 
-def report_ending(job: Job | None, kept: str) -> None:
+def report_ending(job: Job | None, kept: str = "") -> None:
     if job and job.state == "failed":
         st.error(f"**The run failed.** {plain(job.error)}", icon=":material/error:")
-    elif job and job.state == "cancelled":
+    elif job and job.state == "cancelled" and (kept or not job.results.has_findings):
         st.warning(
             f"**Cancelled.** {kept if job.results.has_findings else 'No model had been tuned yet.'}",
             icon=":material/stop_circle:",
         )
 
 
-def _cancel(job: Job) -> None:
-    """Most jobs end within a moment, and are then shown without waiting for the next poll."""
-    job.cancel()
-    job.wait(0.7)
-
-
 @st.fragment(run_every=POLL_SECONDS)
-def watch(job: Job, curves: bool = False, runs_shown: int | None = None) -> None:
+def watch(slot: Slot, curves: bool = False, runs_shown: int | None = None) -> None:
     """The whole page is drawn again when the job ends, and now and then if it shows runs as they arrive."""
+    if (job := slot.job) is None:
+        st.rerun()
     drawn = st.session_state.setdefault("drawn", 0.0)
     has_news = runs_shown not in (None, len(job.results.runs)) and time.monotonic() - drawn > REDRAW_SECONDS
     if not job.active or has_news:
@@ -53,14 +50,20 @@ def watch(job: Job, curves: bool = False, runs_shown: int | None = None) -> None
         status = f"{findings.progress(job)} · about {duration(job.seconds_left)} left"
     with st.container(horizontal=True, vertical_alignment="bottom", key="progress"):
         st.progress(job.fraction, text=plain(status))
-        if job.cancelled_at and time.monotonic() - job.cancelled_at > PATIENCE_SECONDS:
+        if not slot.owns_job:
+            help = "The run was started in another window, which alone can cancel it."
+            st.button("Stop watching", key="cancel", icon=":material/close:", on_click=slot.cancel, help=help)
+        elif job.cancelled_at and time.monotonic() - job.cancelled_at > PATIENCE_SECONDS:
             st.button(
-                "Stop at once", key="stop", icon=":material/stop:", on_click=job.stop, help="The model in hand is lost."
+                "Stop at once",
+                key="stop",
+                icon=":material/stop:",
+                on_click=slot.cancel,
+                args=(True,),
+                help="The model in hand is lost.",
             )
         else:
-            st.button(
-                "Cancel", key="cancel", icon=":material/stop:", on_click=_cancel, args=(job,), disabled=job.cancelling
-            )
+            st.button("Cancel", key="cancel", icon=":material/stop:", on_click=slot.cancel, disabled=job.cancelling)
     if curves:
         _curves(job)
 

@@ -1,11 +1,12 @@
 """Starting a run, and what a screen says while it has no current results."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
 from swarmfit.errors import InputError
-from swarmfit.present import tables
+from swarmfit.present import standing, tables
 from swarmfit.study.planning import plan
 from swarmfit.study.results import Results
 from swarmfit.study.tasks import Task, estimate_seconds
@@ -14,9 +15,10 @@ from swarmfit.words import duration
 from ui.navigation import screen
 from ui.state.bench import warm_up
 from ui.state.hosting import runner
+from ui.state.slot import Slot
 from ui.state.visitor import Visitor
 from ui.widgets import show
-from ui.widgets.controls import attempt, control
+from ui.widgets.controls import attempt, button, control
 from ui.widgets.progress import watch
 from ui.widgets.text import plain
 
@@ -39,7 +41,7 @@ def run_button(visitor: Visitor, label: str | None = None, primary: bool = True)
 
 
 def start_run(visitor: Visitor) -> None:
-    attempt(visitor.run)
+    attempt("page", visitor.run)
     st.switch_page(screen("run"))
 
 
@@ -58,7 +60,7 @@ def need_results(visitor: Visitor, promise: str, summary_open: bool = False) -> 
     results = slot.results
     with st.container():
         if slot.job and slot.running:
-            watch(slot.job)
+            watch(slot)
         if results is None:
             if not slot.running:
                 show.finding("There are no results yet.")
@@ -66,39 +68,42 @@ def need_results(visitor: Visitor, promise: str, summary_open: bool = False) -> 
                 run_button(visitor)
             st.stop()
         mark_if_out_of_date(visitor, results, plan(visitor.source, visitor.study), offer_run=not slot.running)
+        _mark_if_unfinished(slot, results)
         warm_up(results)
         return _one_target(visitor, results, summary_open)
 
 
+def _mark_if_unfinished(slot: Slot, results: Results) -> None:
+    if not results.is_whole:
+        with st.container(key="unfinished", horizontal=True, vertical_alignment="center"):
+            st.warning(f"**Stopped early.** {plain(standing.unfinished(results))}", icon=":material/stop_circle:")
+            if slot.can_go_back:
+                button("Back to the last complete run", "last_complete", slot.go_back, icon=":material/undo:")
+
+
+def pick_target(visitor: Visitor, targets: Sequence[str], always: bool = False) -> str:
+    shown = visitor.shown_target if visitor.shown_target in targets else targets[0]
+    if always or len(targets) > 1:
+        choose = partial(setattr, visitor, "shown_target")
+        control(st.selectbox, "Target", "shown_target", shown, choose, options=targets, width=280)
+    return shown
+
+
 def _one_target(visitor: Visitor, results: Results, summary_open: bool) -> Results:
     views = results.by_target
-    if len(views) == 1:
+    if not results.study.data.other_targets:
         return next(iter(views.values()))
-    shown = visitor.shown_target if visitor.shown_target in views else next(iter(views))
-    with st.container(horizontal=True):
-        choose = partial(setattr, visitor, "shown_target")
-        control(
-            st.selectbox,
-            "Target",
-            "shown_target",
-            shown,
-            choose,
-            options=list(views),
-            width=280,
-            label_visibility="collapsed",
-        )
-        with st.container(), st.expander(f"All {len(views)} targets", expanded=summary_open):
-            show.table(tables.target_table(results), "Every target's scores")
+    with st.container(horizontal=True, vertical_alignment="top" if summary_open else "bottom"):
+        shown = pick_target(visitor, list(views), always=True)
+        if len(views) > 1:
+            with st.container(), st.expander(f"All {len(views)} targets", expanded=summary_open):
+                show.table(tables.target_table(results), "Every target's scores")
     return views[shown]
 
 
 def mark_if_out_of_date(visitor: Visitor, results: Results, tasks: list[Task], offer_run: bool) -> None:
-    if not results.answers(visitor.source, tasks):
-        what = "table" if results.source.digest != visitor.source.digest else "settings"
+    if sentence := standing.out_of_date(results, visitor.source, tasks):
         with st.container(key="out_of_date", horizontal=True, vertical_alignment="center"):
-            st.warning(
-                f"**Out of date.** The {what} changed after this run on {plain(results.source.name)}.",
-                icon=":material/history:",
-            )
+            st.warning(f"**Out of date.** {plain(sentence)}", icon=":material/history:")
             if offer_run:
                 run_button(visitor, "Run again")

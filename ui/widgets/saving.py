@@ -2,6 +2,9 @@
 
 import streamlit as st
 
+from swarmfit.present import standing
+from swarmfit.study.comparison.planning import plan_comparison
+from swarmfit.study.planning import plan
 from swarmfit.study.saving import pack_study
 from swarmfit.study.settings_file import SettingsFile
 from ui.state.hosting import is_shared
@@ -11,17 +14,28 @@ from ui.widgets import show
 
 
 def save_menu(visitor: Visitor) -> None:
-    results, comparison = visitor.tuning.results, visitor.comparison.results
+    source, study, compared = visitor.source, visitor.study, visitor.compared
+    results, comparison = visitor.tuning.results, visitor.contest_results
+
+    if results and comparison and comparison.source.digest != results.source.digest:
+        comparison = None  # one file is about one table
+
+    def caveat() -> str:
+        said = [standing.out_of_date(results, source, plan(source, study)) if results else ""]
+        said += [standing.out_of_date(comparison, source, plan_comparison(compared))] if comparison else []
+        stale = next(filter(None, said), "")
+        stopped = f"Stopped early. {standing.unfinished(results)}" if results and not results.is_whole else ""
+        return f"{f'Out of date. {stale}' if stale else ''} {stopped}".strip()
 
     def report() -> bytes:
         from swarmfit.present.report.html import to_html
 
-        return to_html(results, comparison)
+        return to_html(results, comparison, caveat())
 
     def workbook() -> bytes:
         from swarmfit.present.report.workbook import to_workbook
 
-        return to_workbook(results, comparison)
+        return to_workbook(results, comparison, caveat())
 
     with st.popover("Save and share", icon=":material/ios_share:", key="save_menu"), st.container(width=340):
         nothing_yet = not (results or comparison)

@@ -6,7 +6,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Annotated, Any, Literal, TypeVar
@@ -23,6 +23,21 @@ MAX_UNPACKED_BYTES = 500_000_000
 MAX_JSON_BYTES = 50_000_000
 # An array is stored once, however often it is named. This many numbers may be named in all.
 MAX_NUMBERS = 500_000_000
+# What reading a damaged file can raise.
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    OSError,
+    EOFError,
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    ArithmeticError,
+    StopIteration,
+    RuntimeError,
+    MemoryError,
+)
 MANIFEST = "swarmfit.json"
 
 Kind = Literal["model", "study"]
@@ -82,6 +97,14 @@ def pack(kind: Kind, document: Document) -> bytes:
     return buffer.getvalue()
 
 
+def holds_a_model(content: bytes) -> bool:
+    """Rather than a study. What is wrong with a damaged file is left for `unpack` to say."""
+    with suppress(*DAMAGE), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        _check_size(archive)
+        return bool(json.loads(archive.read(MANIFEST))["format"] == "swarmfit model")
+    return False
+
+
 def unpack(
     source: str | os.PathLike[str] | bytes,
     kind: Kind,
@@ -113,20 +136,7 @@ def unpack(
         raise
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise InputError(f"{error.filename} cannot be opened: {error.strerror}.") from None
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        OSError,
-        EOFError,
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        ArithmeticError,
-        StopIteration,
-        RuntimeError,
-        MemoryError,
-    ):
+    except DAMAGE:
         raise InputError(f"This is not a Swarmfit {kind} file, or it is damaged.") from None
 
 
@@ -167,9 +177,6 @@ def _check_header(manifest: Any, kind: Kind) -> None:
         )
     other = "study" if kind == "model" else "model"
     if manifest["format"] == f"swarmfit {other}":
-        raise InputError(
-            f"This file holds a {other}, not a {kind}. A study opens on the Data screen, and a model with swarmfit "
-            "predict."
-        )
+        raise InputError(f"This file holds a {other}, not a {kind}. Both open on the dashboard's Data screen.")
     if manifest["format"] != f"swarmfit {kind}" or manifest["version"] < 1:
         raise ValueError

@@ -201,3 +201,4 @@ class StudyFile(Document):
     tables: Annotated[list[Table], Field(min_length=1, max_length=4)]  # the current one first
     study: Named
     results: dict[Literal["tuning", "comparison"], Results]
+    origin: Named | None = None  # where the table came from, as in the settings' file

@@ -21,12 +21,8 @@ def plan(source: Source, study: Study, baselines: Iterable[str] = BASELINES) -> 
     """The quick baselines first and the slow ones last, so that a cancel leaves something to compare."""
     names = [name for name in baselines if name != "last" or study.data.validation == "time"]
     quick, tuned, folds, joint, slow = (list[Task]() for _ in range(5))
-    for place, target in enumerate(study.data.targets):
-        # Limits and a warm start were given for the first target.
-        own, data = (
-            study.with_both_models(limits=(None, None), start={}) if place else study,
-            study.data.for_target(target),
-        )
+    for target in study.data.targets:
+        data = (own := study.for_target(target)).data
         plain = PLAIN.changed(scaling=own.gpr.scaling, limits=own.gpr.limits)
         simple = [ModelTask(name, data, plain, study.seed) for name in names if name in QUICK]
         models = [ModelTask(name, data, own.settings(name), study.seed) for name in study.models]

@@ -66,7 +66,7 @@ class Results:
         views = {
             name: replace(
                 self,
-                study=self.study.changed(data=self.study.data.for_target(name)),
+                study=self.study.for_target(name),
                 tasks=[task for task in self.tasks if task.key[0] == name],
                 runs={key: run for key, run in self.runs.items() if key[0] == name},
             )

@@ -16,6 +16,7 @@ from swarmfit.search.space import Dimension
 from swarmfit.study.checks.check import Check
 from swarmfit.study.results import Results
 from swarmfit.study.runs import PARTS, DataTrialRun, FoldRun, ModelRun, Predicted, TrialRun
+from swarmfit.study.settings_file import Origin
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.study.tasks import JOINT, DataTrial, FoldTask, FunctionTrial, ModelTask
@@ -51,13 +52,15 @@ class Saved(NamedTuple):
     source: Source
     study: Study
     results: dict[str, Results]  # by kind: "tuning" and "comparison"
+    origin: Origin | None = None
 
 
 def pack_study(saved: Saved) -> bytes:
     sources = list(dict.fromkeys([saved.source, *(results.source for results in saved.results.values())]))
     tables = [vars(source) | {"columns": [values_of(each) for _, each in source.frame.items()]} for source in sources]
     results = {kind: _stored(each, sources.index(each.source)) for kind, each in saved.results.items()}
-    return pack("study", schema.StudyFile.model_validate({"tables": tables, "study": saved.study, "results": results}))
+    content = {"tables": tables, "study": saved.study, "results": results, "origin": saved.origin}
+    return pack("study", schema.StudyFile.model_validate(content))
 
 
 def _stored(results: Results, table: int) -> dict[str, Any]:
@@ -85,7 +88,9 @@ def unpack_study(source: str | os.PathLike[str] | bytes) -> Saved:
             for table in file.tables
         ]
         results = {str(kind): _results(each, sources[each.table]) for kind, each in file.results.items()}
-        return Saved(sources[0], Study.checked(file.study), results)
+        return Saved(
+            sources[0], Study.checked(file.study), results, Origin.checked(file.origin) if file.origin else None
+        )
 
 
 def _results(stored: schema.Results, source: Source) -> Results:

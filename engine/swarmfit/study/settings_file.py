@@ -26,6 +26,7 @@ class Origin(Settings):
     example: str | None = None
     file: str | None = None
     test_file: str | None = None
+    test_sheet: str | None = None
     reading: dict[str, Any] = Field(default_factory=dict)
     digest: str | None = None  # of the table as it was read
 
@@ -70,4 +71,4 @@ class SettingsFile(Settings):
         if file is None and origin.file is None:
             raise InputError("The settings name no table. Give one with --data.")
         test = folder / origin.test_file if origin.test_file else None
-        return Source.read(file or folder / str(origin.file), options, test)
+        return Source.read(file or folder / str(origin.file), options, test, origin.test_sheet)

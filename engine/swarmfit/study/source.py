@@ -38,27 +38,49 @@ class Source:
     tables: tuple[Table, ...] = ()  # that it was read from, in this process
 
     @classmethod
-    def of(cls, name: str, table: Table, test: Table | None = None) -> "Source":
+    def of(cls, name: str, table: Table) -> "Source":
         durations = tuple(column for column, kind in table.kinds.items() if kind == "duration")
         habits = Habits(durations, table.reading.day_first, table.reading.missing)
-        source = cls(name, table.frame, _remarks(table), habits=habits, tables=(table,))
-        if test is None:
-            return source
-        own = {loose_name(column): column for column in table.frame.columns}
-        rows = test.frame.rename(
-            columns=lambda column: column if column in table.frame else own.get(loose_name(column), column)
-        )
-        if absent := [column for column in table.frame.columns if column not in rows]:
-            raise InputError(f"The test file has no column {listing(absent)}.")
-        frame = pd.concat([table.frame, rows[table.frame.columns]], ignore_index=True)
-        where = note("test_file_rows", rows=len(rows), first=len(table.frame) + 1)
-        notes = (*source.notes, where, *(note("of_test_file", note=each) for each in _remarks(test)))
-        return replace(source, frame=frame, notes=notes, test_rows=len(rows), tables=(table, test))
+        return cls(name, table.frame, _remarks(table), habits=habits, tables=(table,))
 
     @classmethod
-    def read(cls, file: Path, options: ReadOptions, test_file: Path | None = None) -> "Source":
-        table = read_table(file, **options.model_dump())
-        return cls.of(file.name, table, read_like(table, options, test_file) if test_file else None)
+    def read(
+        cls, file: Path, options: ReadOptions, test_file: Path | None = None, test_sheet: str | None = None
+    ) -> "Source":
+        source = cls.of(file.name, read_table(file, **options.model_dump()))
+        return source.with_test_file(source.read_like(test_file, options, sheet=test_sheet)) if test_file else source
+
+    def read_like(
+        self, file: Path | bytes, options: ReadOptions, name: str | None = None, sheet: str | None = None
+    ) -> Table:
+        """A test file, whose columns are of the kinds that this table's are."""
+        known: dict[str, Any] = {
+            "kinds": self.kinds | dict.fromkeys(self.habits.durations, "duration"),
+            "levels": {column: self.frame[column].dropna().unique() for column in self.columns_of("category")},
+            "day_first_if_unsure": self.habits.day_first,
+        }
+        return read_table(file, name=name, sheet=sheet, **known, **options.for_other_files())
+
+    def with_test_file(self, test: Table) -> "Source":
+        """A column that it lacks is empty in its rows, which matters only if that column is used."""
+        own = {loose_name(column): column for column in self.frame.columns}
+        rows = test.frame.rename(
+            columns=lambda column: column if column in self.frame else own.get(loose_name(column), column)
+        )
+        frame = pd.concat([self.frame, rows[[name for name in self.frame if name in rows]]], ignore_index=True)
+        where = note("test_file_rows", rows=len(rows), first=len(self.frame) + 1)
+        notes = (*self.notes, where, *(note("of_test_file", note=each) for each in _remarks(test)))
+        return replace(self, frame=frame, notes=notes, test_rows=len(rows), tables=self.tables and (*self.tables, test))
+
+    def without_test_file(self) -> "Source":
+        if not self.test_rows:
+            return self
+        frame = self.tables[0].frame if self.tables else self.frame.iloc[: -self.test_rows]
+        notes = tuple(each for each in self.notes if each.kind not in ("test_file_rows", "of_test_file"))
+        return replace(self, frame=frame, notes=notes, test_rows=0, tables=self.tables[:1])
+
+    def rows_to_learn_from(self, data: DataSettings) -> int:
+        return int(self.frame[list(data.targets)].iloc[: len(self.frame) - self.test_rows].notna().any(axis=1).sum())
 
     @property
     def as_written(self) -> pd.DataFrame:
@@ -88,25 +110,25 @@ class Source:
         with _prepared_lock:
             known = _prepared.setdefault(self, LRUCache(4))
             dataset = known.get((data, holding))
-        dataset = dataset or prepare(self.frame, data, holding, self.test_rows)
+        dataset = dataset or self._prepare(data, holding)
         with _prepared_lock:
             known[data, holding] = dataset
         return dataset
+
+    def _prepare(self, data: DataSettings, holding: Holding) -> Dataset:
+        if self.test_rows:
+            clock = data.time_column if data.validation == "time" else None
+            used = self.frame[[name for name in self.frame.columns if name in (*data.inputs, *data.targets, clock)]]
+            is_absent = used.iloc[-self.test_rows :].isna().all() & used.notna().any()
+            if is_absent.any():
+                raise InputError(f"The test file has no column {listing(used.columns[is_absent])}, or it is empty.")
+        return prepare(self.frame, data, holding, self.test_rows)
 
     @cached_property
     def digest(self) -> str:
         """Of every cell, so that no edit can be served an old result."""
         cells = pd.util.hash_pandas_object(self.frame, index=False).to_numpy().tobytes()
         return hashlib.sha256(repr([self.test_rows, *self.frame.dtypes.items()]).encode() + cells).hexdigest()
-
-
-def read_like(table: Table, options: ReadOptions, source: Path | bytes, name: str | None = None) -> Table:
-    """A test file, whose columns are of the kinds that the table's are."""
-    levels = {
-        column: table.frame[column].dropna().unique() for column, kind in table.kinds.items() if kind == "category"
-    }
-    known: dict[str, Any] = {"kinds": table.kinds, "levels": levels, "day_first_if_unsure": table.reading.day_first}
-    return read_table(source, name=name, **known, **options.for_other_files())
 
 
 def _remarks(table: Table) -> tuple[Note, ...]:

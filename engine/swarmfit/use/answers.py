@@ -48,3 +48,13 @@ def beside(frame: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
     """The user's columns, then the answers. A name that is taken is never overwritten."""
     table = table.rename(columns=lambda name: f"{name} (new)" if name in frame else name)
     return pd.concat([frame.reset_index(drop=True), table], axis=1)
+
+
+def side_by_side(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(
+        [
+            t if len(tables) == 1 else t.rename(columns=lambda n, k=k: n if n == f"Predicted {k}" else f"{n} ({k})")
+            for k, t in tables.items()
+        ],
+        axis=1,
+    )

@@ -10,7 +10,7 @@ from swarmfit.data.cells import Kind
 from swarmfit.data.encoding import Column
 from swarmfit.data.reader import loose_name, read_table
 from swarmfit.fitted.model import FittedModel
-from swarmfit.notes import Note
+from swarmfit.notes import Note, note
 
 
 class NewRows(NamedTuple):
@@ -33,7 +33,7 @@ def read_new_rows(models: Sequence[FittedModel], source: str | os.PathLike[str] 
             frame[name] = pd.to_timedelta(frame[name], unit="h")
         elif column and column.zone and name in table.zoned:
             frame[name] = frame[name].dt.tz_localize("UTC")
-    return NewRows(frame, table.as_written, [note for note in table.remarks if note.kind != "missing_code"])
+    return NewRows(frame, table.as_written, [each for each in table.remarks if each.kind != "missing_code"])
 
 
 def _kind(column: Column) -> Kind:
@@ -41,3 +41,12 @@ def _kind(column: Column) -> Kind:
     codes = pd.to_numeric(pd.Series(column.levels, dtype="str"), errors="coerce")
     were_numbers = (codes % 1).any() and [f"{code:.15g}" for code in codes] == list(column.levels)
     return "number" if were_numbers else column.kind
+
+
+def by_position(
+    frame: pd.DataFrame, notes: list[Note], model: FittedModel, is_named: bool
+) -> tuple[pd.DataFrame, list[Note]]:
+    """A model that was fitted on an array takes its columns in their order."""
+    if is_named or frame.shape[1] != len(model.data.inputs):
+        return frame, notes
+    return frame.set_axis(model.data.inputs, axis=1), [*notes, note("by_position")]

@@ -27,10 +27,11 @@ Block = tuple[str, Any]
 LEVEL = 0.95
 
 
-def to_html(results: Results | None, comparison: Results | None = None) -> bytes:
+def to_html(results: Results | None, comparison: Results | None = None, caveat: str = "") -> bytes:
     first = results or comparison
     assert first is not None, "a report needs results"
     blocks = [
+        *([("finding", caveat)] if caveat else ()),
         *(_targets(results) if results else ()),
         *(_comparison(comparison, results) if comparison else ()),
         *_settings(first),

@@ -10,9 +10,10 @@ from swarmfit.study.comparison.contest import contests
 from swarmfit.study.results import Results
 
 
-def to_workbook(results: Results | None, comparison: Results | None = None) -> bytes:
+def to_workbook(results: Results | None, comparison: Results | None = None, caveat: str = "") -> bytes:
     views = list(results.by_target.values()) if results else []
-    sheets = {"Targets": tables.target_table(results)} if results and len(views) > 1 else {}
+    sheets = {"Read this first": exports.lines("Caution", [caveat])} if caveat else {}
+    sheets |= {"Targets": tables.target_table(results)} if results and len(views) > 1 else {}
     for number, view in enumerate(views, 1):
         suffix = f" {number}" if len(views) > 1 else ""
         sheets |= {name + suffix: table for name, table in _study(view).items()}

@@ -1,0 +1,28 @@
+"""The Predict screen for a model that came from a file, without its table."""
+
+import streamlit as st
+
+from swarmfit.words import count
+from ui.predict.asking import pick_question
+from ui.predict.new_rows import show_new_rows
+from ui.state.bench import Desk
+from ui.state.records import OpenedModels
+from ui.state.visitor import Visitor
+from ui.widgets.running import pick_target
+from ui.widgets.text import plain
+
+
+def show_opened(visitor: Visitor, opened: OpenedModels) -> None:
+    models, top = {model.target: model for model in opened.saved.models}, st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        target = pick_target(visitor, list(models))
+        pick_question(visitor, target)
+        st.space("stretch")
+        st.button("Close this model", key="close_model", on_click=setattr, args=(visitor, "opened", None))
+    rows = count(len(models[target].predictor.known), "row")
+    st.caption(plain(f"From {opened.name}, fitted on {rows}. Scores and what-if curves need the saved study."))
+    desks = [
+        Desk(model, f"{opened.key} {name}", visitor.level, visitor.asked(name).requirement)
+        for name, model in models.items()
+    ]
+    show_new_rows(visitor, desks, top)
