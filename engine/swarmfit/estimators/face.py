@@ -17,6 +17,7 @@ from swarmfit.arrays import Floats
 from swarmfit.data.clocks import find_clock
 from swarmfit.errors import InputError
 from swarmfit.estimators.inputs import as_frame, as_targets, attach, without_own_past
+from swarmfit.estimators.parameters import check_bounds, idle_settings, warm_starts
 from swarmfit.fitted.distribution import Distribution
 from swarmfit.fitted.roles import DataSettings
 from swarmfit.fitted.settings import ModelSettings
@@ -30,7 +31,6 @@ from swarmfit.tuning.fitting import fit_targets
 from swarmfit.tuning.posing import Request
 from swarmfit.tuning.problem import FEWEST_ROWS
 from swarmfit.tuning.report import report
-from swarmfit.words import listing
 
 Table = pd.DataFrame | ArrayLike
 # The parameters that describe the table, which `DataSettings` has under the same names.
@@ -49,11 +49,10 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         (baseline, settings), table = self._method(), as_frame(X)
         frame, data, names = self._table(X if table is None else table, y, sample_weight, groups)
         datasets = [prepare(frame, data.for_target(name), "nothing") for name in data.targets]
-        if unknown := {key.partition(":")[2] for key in settings.bounds} - {"", *datasets[0].preparation.labels}:
-            inputs = listing(datasets[0].preparation.labels)
-            raise InputError(f"The bounds name {listing(unknown)}, but the inputs are {inputs}.")
-        earlier = getattr(self, "models_", ()) if getattr(self, "warm_start", False) else ()
-        starts = [model.hyperparameters for model in earlier] if len(earlier) == len(names) else [{}] * len(names)
+        check_bounds(settings, datasets[0].preparation.labels)
+        for sentence in idle_settings(settings, len(names)):
+            warnings.warn(sentence, stacklevel=2)
+        starts = warm_starts(getattr(self, "models_", ()) if getattr(self, "warm_start", False) else (), names)
         requests = [Request(each, settings.changed(start=start)) for each, start in zip(datasets, starts, strict=True)]
 
         fits = fit_targets(requests, getattr(self, "n_jobs", 1), self._seed(), baseline)

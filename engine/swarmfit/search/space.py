@@ -1,7 +1,7 @@
 """The box that an optimiser searches, and how a point in it becomes a form's parameters."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -84,10 +84,12 @@ class Space:
     def vector(self, point: Floats) -> Floats:
         return self.offset + self.matrix @ point
 
-    def bounded(self, bounds: Bounds) -> "Space":
-        """The same space, with the user's bounds in place of the usual ones."""
-        dimensions = []
-        for dimension in self.dimensions:
-            low, high = bounds.get(dimension.key) or bounds.get(dimension.name) or (dimension.low, dimension.high)
-            dimensions.append(dimension._replace(low=low, high=high))
-        return replace(self, dimensions=tuple(dimensions))
+
+@dataclass(frozen=True, eq=False)
+class ClippedSpace(Space):
+    """Where one dimension drives several slots, each stops at its own limit."""
+
+    limits: tuple[Floats, Floats]  # the lowest vector, and the highest
+
+    def vector(self, point: Floats) -> Floats:
+        return np.asarray(np.clip(super().vector(point), *self.limits))

@@ -14,6 +14,7 @@ from swarmfit.tuning.dataset import Dataset
 from swarmfit.tuning.outcome import Fit
 from swarmfit.tuning.posing import Request, doubt_of, pose
 from swarmfit.tuning.problem import Problem
+from swarmfit.tuning.recipes.bounds import slot_limits
 from swarmfit.tuning.recipes.registry import method_for
 from swarmfit.tuning.recipes.spaces import box_cox
 from swarmfit.tuning.screening import discounted, screen
@@ -94,4 +95,4 @@ def _carried(member: Member, old: Problem, new: Problem) -> Member:
             vector.append(np.mean(like or member.vector[form.places(slot.role, slot.term)]))
         else:
             vector.append(values[slot])
-    return Member(carried, np.array(vector), member.weight)
+    return Member(carried, np.clip(vector, *slot_limits(carried, new)), member.weight)

@@ -17,6 +17,7 @@ from swarmfit.search.loop import Search
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.space import Space
 from swarmfit.tuning.problem import Problem, Recipe, Stage, Tuned, is_easily_memorised
+from swarmfit.tuning.recipes.deciding import BUDGET, decided, error_decides
 from swarmfit.tuning.recipes.exploring import drawn_within, explore
 from swarmfit.tuning.recipes.refining import Refiner, stepped
 from swarmfit.tuning.recipes.spaces import earlier_point, forecasting_forms, found_of, full_space, likely_box, make_form
@@ -82,11 +83,9 @@ class RefinedGPR(Recipe):
         first = drawn_within(problem, *likely_box(space))
         watch = monitor.stage("searching", 0, 0.1, draws_curve=True)
         search = explore(problem.subset(self.swarm_rows), space, first, workers, watch)
-        tuned = self.refine(problem, distinct_best(search, space, starts), workers, monitor, earlier)
-        stages = (
-            Stage("first_population", Member(space.form, search.first_best)),
-            Stage("searched", Member(space.form, search.best_point)),
-        )
+        searched = Member(space.form, search.best_point)
+        tuned = self.refine(problem, distinct_best(search, space, starts), workers, monitor, earlier, [searched])
+        stages = (Stage("first_population", Member(space.form, search.first_best)), Stage("searched", searched))
         evaluations = tuned.evaluations + search.computed + spent + sifting
         return replace(tuned, search=search, searched=space.dimensions, stages=stages, evaluations=evaluations)
 
@@ -97,8 +96,12 @@ class RefinedGPR(Recipe):
         workers: Workers,
         monitor: Monitor,
         earlier: Sequence[Candidate] = (),
+        unrefined: Sequence[Member] = (),
     ) -> Tuned:
-        """Race these starts on the richest form, fit each plainer one from the usual starts, and blend."""
+        """Race these starts on the richest form, fit each plainer one from the usual starts, and blend.
+
+        If the fitness is a validation error, it picks one model instead, from these and the `unrefined`.
+        """
         *plainer, richest = self.forms(problem)
         candidates, evaluations = self._race(problem, richest, starts, workers, monitor.stage("refining", 0.1, 0.9))
         for form in plainer:
@@ -108,6 +111,10 @@ class RefinedGPR(Recipe):
             more, spent = self._race(problem, form, starts, workers, monitor.stage("plainer_forms", 0.9, 0.9))
             candidates, evaluations = candidates + more[:1], evaluations + spent
         candidates += earlier
+        if error_decides(problem.settings) and not monitor.cancelled():
+            proposals = [*(candidate.member for candidate in candidates), *unrefined]
+            tuned = decided(proposals, problem, self.rounds[-1].starts, workers, monitor.stage("polishing", 0.9, 1))
+            return replace(tuned, evaluations=evaluations + tuned.evaluations)
         members = weigh_forward(candidates, problem) if problem.is_series else weigh(candidates, problem)
         return Tuned(members, found_of(members[0], problem), evaluations)
 
@@ -131,7 +138,18 @@ class RefinedGPR(Recipe):
         return [Candidate(Member(form, state.point), refiner.cost(state)) for state in states], evaluations
 
     def settle(self, tuned: Tuned, problem: Problem, workers: Workers) -> Tuned:
-        return stepped(tuned.members, problem, self.retune_steps, workers)
+        return self._moved(tuned, (), problem, workers)
+
+    def take_in(self, tuned: Tuned, problem: Problem, workers: Workers) -> Tuned:
+        """The optimum as it stands may compete here. In a calibration fold it would remember the rows held out."""
+        return self._moved(tuned, tuned.members, problem, workers)
+
+    def _moved(self, tuned: Tuned, rivals: Sequence[Member], problem: Problem, workers: Workers) -> Tuned:
+        moved = stepped(tuned.members, problem, self.retune_steps, workers)
+        if not error_decides(problem.settings):
+            return moved
+        best = decided([*moved.members, *rivals], problem, 1, workers, Monitor())
+        return replace(best, evaluations=moved.evaluations + best.evaluations)
 
     def seconds(self, settings: ModelSettings, rows: int, inputs: int) -> tuple[float, float]:
         kernels, kept = len(settings.kernels or self.rich_kernels), likely_kept(inputs)
@@ -140,10 +158,12 @@ class RefinedGPR(Recipe):
         for starts, steps, most_rows in self.rounds:
             on = min(rows, most_rows)
             tune += min(steps, 12) * (starts * slope_seconds(on, kernels, kept) + slope_seconds(on, 1, kept))
-        fold = int(0.8 * rows)
+        fold, finalists, polish = int(0.8 * rows), self.rounds[-1].starts, BUDGET * kernels * error_decides(settings)
+        tune += finalists * polish * validation_seconds(rows)
         if is_easily_memorised(fold, inputs):
             return tune, 0.8 * tune
-        return tune, self.rounds[-1].starts * (self.retune_steps + 1) * slope_seconds(fold, kernels, kept)
+        steps = (1 if polish else finalists) * (self.retune_steps + 1)
+        return tune, steps * slope_seconds(fold, kernels, kept) + polish * validation_seconds(fold)
 
 
 def _resume(forms: list[Form], problem: Problem) -> tuple[list[Candidate], int, bool]:

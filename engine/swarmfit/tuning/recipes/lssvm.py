@@ -1,5 +1,6 @@
 """LS-SVM with a chosen shape, whose gam and sig2 are searched to a stall, widened and polished."""
 
+import statistics
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,12 +12,14 @@ from swarmfit.models.form import Form
 from swarmfit.notes import Note, note
 from swarmfit.parallel.workers import Workers
 from swarmfit.search.cost import slope_seconds, validation_seconds
-from swarmfit.search.loop import Search, Stall, evaluate
+from swarmfit.search.loop import Search, Stall
 from swarmfit.search.monitor import Monitor
-from swarmfit.search.space import Dimension, Space
+from swarmfit.search.space import ClippedSpace, Dimension, Space
 from swarmfit.tuning.problem import Found, Problem, Recipe, Stage, Tuned, is_easily_memorised
-from swarmfit.tuning.recipes.exploring import drawn_within, explore, objective_of
+from swarmfit.tuning.recipes.bounds import Range, slot_bounds, slot_limits
+from swarmfit.tuning.recipes.exploring import drawn_within, explore
 from swarmfit.tuning.recipes.lssvm_shapes import ROUGH, choose_shape, earlier_shape, shape_forms
+from swarmfit.tuning.recipes.polishing import polish
 from swarmfit.tuning.recipes.refining import stepped
 from swarmfit.tuning.recipes.spaces import LSSVM_BOUNDS, earlier_point, lssvm_space
 from swarmfit.tuning.selection.sifting import likely_kept, sifted, sifting_seconds
@@ -41,9 +44,9 @@ class PolishedLSSVM(Recipe):
     def tune(self, problem: Problem, workers: Workers, monitor: Monitor) -> Tuned:
         problem, sifting = sifted(problem, workers, monitor.stage("sifting", 0, 0.05))
         shape, resuming = earlier_shape(problem, self.shape_rows)
-        stall, polish, choosing = WARM_STALL, self.polish // 3, 0
+        stall, budget, choosing = WARM_STALL, self.polish // 3, 0
         if shape is None:
-            stall, polish = STALL, self.polish
+            stall, budget = STALL, self.polish
             watch = monitor.stage("shaping", 0.05, 0.4)
             shape, choosing = choose_shape(problem, self.shape_rows, workers, watch)
 
@@ -51,10 +54,10 @@ class PolishedLSSVM(Recipe):
         opening, searches = _search_widening(shape, problem, stall, workers, watch)
         space, search = searches[-1]
         watch = monitor.stage("polishing", 0.8, 1)
-        point, polishing = _polish(problem, space, search.best_point, polish, watch, search.best_fitness)
+        point, _, polishing = polish(problem, space, search.best_point, budget, watch, search.best_fitness)
 
         member = Member(space.form, space.vector(point))
-        found = (*map(Found, space.dimensions, point), *_shape_found(member, problem))
+        found = _found(space, point, problem)
         evaluations = sifting + resuming + choosing + polishing + sum(each.computed for _, each in searches)
         stages = (
             Stage("first_population", opening),
@@ -65,7 +68,7 @@ class PolishedLSSVM(Recipe):
     def _notes(self, space: Space, problem: Problem) -> tuple[Note, ...]:
         notes = [
             note("bounds_widened", parameter=new.name, low=new.real(new.low), high=new.real(new.high))
-            for old, new in zip(self.space(problem).dimensions, space.dimensions, strict=True)
+            for old, new in zip(_dimensions(space.form, problem), space.dimensions, strict=True)
             if old != new
         ]
         if space.form.kernels == (ROUGH,) and not problem.settings.kernels:
@@ -87,10 +90,9 @@ class PolishedLSSVM(Recipe):
         form, vector = settled.members[0].form, settled.members[0].vector
         space = replace(_two_parameters(form, vector, problem), dimensions=tuned.searched)
         start = np.clip(_gam_and_sig2(form, vector), space.lower, space.upper)
-        point, polishing = _polish(problem, space, start, max(self.polish // 3, 6), Monitor())
+        point, _, polishing = polish(problem, space, start, max(self.polish // 3, 6), Monitor())
         member = Member(form, space.vector(point))
-        found = (*map(Found, space.dimensions, point), *_shape_found(member, problem))
-        return Tuned((member,), found, settled.evaluations + polishing)
+        return Tuned((member,), _found(space, point, problem), settled.evaluations + polishing)
 
     def seconds(self, settings: ModelSettings, rows: int, inputs: int) -> tuple[float, float]:
         kept, fold = likely_kept(inputs), int(0.8 * rows)
@@ -123,32 +125,6 @@ def _search_widening(
     return opening, searches
 
 
-def _polish(
-    problem: Problem, space: Space, start: Floats, budget: int, monitor: Monitor, fitness: float = np.inf
-) -> tuple[Floats, int]:
-    from scipy.optimize import minimize  # slow to import, and the server and most workers never polish
-
-    objective = objective_of(problem, space)
-    memo = {start.tobytes(): fitness if np.isfinite(fitness) else evaluate(objective, start)}
-
-    def remembered(point: Floats) -> float:
-        if point.tobytes() not in memo and not monitor.cancelled():
-            memo[point.tobytes()] = evaluate(objective, point)
-        return min(memo.get(point.tobytes(), np.inf), 1e300)
-
-    inwards = np.where(start < (space.lower + space.upper) / 2, 1.0, -1.0)
-    simplex = np.clip(start + np.vstack([[0, 0], np.diag(inwards * [0.3, 0.1])]), space.lower, space.upper)
-    options = {"initial_simplex": simplex, "maxfev": budget, "xatol": 0.02, "fatol": np.inf}
-    minimize(
-        remembered,
-        start,
-        method="Nelder-Mead",
-        bounds=list(zip(space.lower, space.upper, strict=True)),
-        options=options,
-    )  # type: ignore[call-overload]
-    return np.frombuffer(min(memo, key=memo.__getitem__)).copy(), len(memo) - 1
-
-
 def _gam_and_sig2(form: Form, vector: Floats) -> Floats:
     """In log10. With a width for each input, sig2 is their geometric mean."""
     gam = vector[form.places("signal", 0)] - vector[form.places("noise")]
@@ -168,29 +144,42 @@ def _two_parameters(form: Form, shape: Floats, problem: Problem) -> Space:
     )
     offset[others] -= shape[signal]
     offset[noise + signal] = 0.0
-    dimensions = (Dimension("gam", *LSSVM_BOUNDS), Dimension("sig2", *LSSVM_BOUNDS))
-    return Space(form, dimensions, matrix, offset).bounded(problem.settings.bounds)
+    return ClippedSpace(form, _dimensions(form, problem), matrix, offset, slot_limits(form, problem))
+
+
+def _dimensions(form: Form, problem: Problem) -> tuple[Dimension, ...]:
+    return tuple(Dimension(name, *(asked or LSSVM_BOUNDS)) for name, asked in _asked(form, problem).items())
+
+
+def _asked(form: Form, problem: Problem) -> dict[str, Range | None]:
+    """The user's bounds on gam and sig2. A mean of widths is bounded only if all of them are."""
+    asked = slot_bounds(form, problem)
+    widths = [asked[place] or (-np.inf, np.inf) for place in form.places("length", 0)]
+    low, high = (2 * statistics.mean(ends) for ends in zip(*widths, strict=True))  # NumPy's would round equal values
+    return {"gam": problem.settings.bounds.get("gam"), "sig2": (low, high) if np.isfinite(low) else None}
 
 
 def _widened(space: Space, point: Floats, problem: Problem) -> Space | None:
     """Move each bound that `point` sits on or beyond, unless the user set it. None if none moves."""
-    dimensions = []
+    dimensions, asked = [], _asked(space.form, problem)
     for dimension, value in zip(space.dimensions, point, strict=True):
-        side = 0 if dimension.name in problem.settings.bounds else dimension.side(value)
+        side = 0 if asked[dimension.name] else dimension.side(value)
         low, high = np.clip([dimension.low - WIDENING * (side < 0), dimension.high + WIDENING * (side > 0)], *FURTHEST)
         dimensions.append(dimension._replace(low=float(low), high=float(high)) if side else dimension)
     return None if tuple(dimensions) == space.dimensions else replace(space, dimensions=tuple(dimensions))
 
 
-def _shape_found(member: Member, problem: Problem) -> list[Found]:
-    """The parameters that the likelihood set, which have no bounds in the search."""
-    space = lssvm_space(member.form, problem)
-    values = np.linalg.lstsq(space.matrix, member.vector)[0]
-    return [
-        Found(dimension._replace(low=-np.inf, high=np.inf), value)
-        for dimension, value in zip(space.dimensions, values, strict=True)
-        if dimension.key not in ("gam", "sig2")
-    ]
+def _found(space: Space, point: Floats, problem: Problem) -> tuple[Found, ...]:
+    """gam and sig2, and then the parameters that the likelihood set, which show only the bounds that the user gave."""
+    vector, every = space.vector(point), lssvm_space(space.form, problem)
+    if not np.array_equal(vector, space.offset + space.matrix @ point):  # a width stopped at its bound
+        point = _gam_and_sig2(space.form, vector)
+    found, asked = list(map(Found, space.dimensions, point)), slot_bounds(space.form, problem)
+    values, places = np.linalg.lstsq(every.matrix, vector)[0], np.abs(every.matrix).argmax(axis=0)
+    for dimension, value, place in zip(every.dimensions, values, places, strict=True):
+        if dimension.key not in ("gam", "sig2"):
+            found.append(Found(dimension if asked[place] else dimension._replace(low=-np.inf, high=np.inf), value))
+    return tuple(found)
 
 
 ACCURATE_LSSVM = PolishedLSSVM(shape_rows=1000, polish=30, retune_steps=3)

@@ -14,6 +14,7 @@ from swarmfit.models.kernels import PERIODIC
 from swarmfit.models.warps import BoxCox
 from swarmfit.search.space import Dimension, Space, log_of
 from swarmfit.tuning.problem import Found, Problem
+from swarmfit.tuning.recipes.bounds import can_share_a_length, slot_bounds
 
 
 class Parameter(NamedTuple):
@@ -65,7 +66,7 @@ def make_form(
     return Form(
         x.shape[1],
         settings.kernels or kernels,
-        per_input=bool(settled("per_input", per_input)),
+        per_input=bool(settled("per_input", per_input or not can_share_a_length(problem, columns))),
         bias=bias,
         trend=bool(settled("trend", trend)),
         bends=tuple((j, float(x[:, j].min()), float(x[:, j].max())) for j in bendable),
@@ -108,18 +109,19 @@ def box_cox(problem: Problem) -> BoxCox | None:
 def full_space(form: Form, problem: Problem, *, textbook: bool = False) -> Space:
     """One dimension for each of the form's parameters."""
     dimensions = []
-    for slot in form.slots:
+    for slot, asked in zip(form.slots, slot_bounds(form, problem), strict=True):
         role, term, _ = slot
         parameter = PARAMETERS[role]
         low, high = parameter.textbook if textbook else parameter.wide
         if role == "power" and problem.settings.target_transform == "log":
             low = high = 0.0
+        low, high = asked or (low, high)
         kernel = form.term_ids[term] if term is not None and len(form.terms) > 1 else None
         dimensions.append(
             Dimension(parameter.name, low, high, _owner(slot, problem), kernel, log=role not in ("power", "mix"))
         )
     size = len(dimensions)
-    return Space(form, tuple(dimensions), np.eye(size), np.zeros(size)).bounded(problem.settings.bounds)
+    return Space(form, tuple(dimensions), np.eye(size), np.zeros(size))
 
 
 def found_of(member: Member, problem: Problem) -> tuple[Found, ...]:
@@ -143,14 +145,16 @@ def lssvm_space(form: Form, problem: Problem) -> Space:
         i for i, slot in enumerate(form.slots) if slot.role != "noise" and slot[:2] != ("signal", 0)
     ]
     renamed = {"noise": ("gam", -1.0), "length_scale": ("sig2", 0.5)}
-    dimensions, matrix = [], full.matrix[:, order]
-    for column, dimension in enumerate(full.dimensions[place] for place in order):
+    dimensions, matrix, asked = [], full.matrix[:, order], slot_bounds(form, problem)
+    for column, place in enumerate(order):
+        dimension = full.dimensions[place]
         if dimension.name in renamed and dimension.kernel != PERIODIC:
             name, factor = renamed[dimension.name]
-            dimension = Dimension(name, *LSSVM_BOUNDS, dimension.column)
+            low, high = sorted([dimension.low / factor, dimension.high / factor]) if asked[place] else LSSVM_BOUNDS
+            dimension = Dimension(name, low, high, dimension.column)
             matrix[:, column] *= factor
         dimensions.append(dimension)
-    return Space(form, tuple(dimensions), matrix, full.offset).bounded(problem.settings.bounds)
+    return Space(form, tuple(dimensions), matrix, full.offset)
 
 
 def earlier_point(space: Space, start: Mapping[str, float], within_bounds: bool = True) -> Floats | None:

@@ -13,6 +13,7 @@ from swarmfit.parallel.workers import Workers
 from swarmfit.search.cost import slope_seconds
 from swarmfit.search.monitor import Monitor
 from swarmfit.tuning.problem import WIDE, Problem
+from swarmfit.tuning.recipes.bounds import length_bounds
 from swarmfit.tuning.recipes.refining import Refiner
 from swarmfit.tuning.recipes.spaces import make_form
 
@@ -28,7 +29,9 @@ IDLE = 2.5
 def sifted(problem: Problem, workers: Workers, monitor: Monitor) -> tuple[Problem, int]:
     """The problem with its kernels narrowed, if the evidence is for that; and the evaluations spent."""
     settings, inputs = problem.settings, len(problem.names)
-    if inputs < WIDE or problem.tasks or settings.chosen("per_input") is False:
+    # To leave an input out is to give it an endless length scale, which the user may have ruled out.
+    capped = {column for column in range(inputs) if (asked := length_bounds(problem, [column])) and asked[1] < IDLE}
+    if inputs < WIDE or problem.tasks or settings.chosen("per_input") is False or len(capped) > MOST_KEPT * inputs:
         return problem, 0
     # The judge is the same plain model whatever the user chose.
     judge = replace(problem.subset(ROWS), settings=ModelSettings(model="gpr"))
@@ -44,7 +47,8 @@ def sifted(problem: Problem, workers: Workers, monitor: Monitor) -> tuple[Proble
     best, lowest = None, whole.cost(states[0])
     if np.isfinite(lowest) and not monitor.cancelled():
         lowest = min(lowest, one_scale.cost(descents(one_scale, one_scale.starts(), 0.7, 0.8)[0]))
-        for kept, state in {_needed(whole, state): state for state in reversed(states)}.items():
+        subsets = {tuple(sorted(capped.union(_needed(whole, state)))): state for state in reversed(states)}
+        for kept, state in subsets.items():
             if not 0 < len(kept) <= MOST_KEPT * inputs:
                 continue
             narrow = _plain(replace(judge, kernel_inputs=kept))
