@@ -70,7 +70,7 @@ def curve_table(contest: Contest) -> pd.DataFrame:
         pd.DataFrame(
             {
                 "optimizer": task.label,
-                "repeat": task.repeat,
+                "repeat": task.repeat + 1,
                 "evaluations": run.search.spent,
                 "seconds": run.search.seconds,
             }

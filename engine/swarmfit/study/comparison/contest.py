@@ -82,7 +82,7 @@ class Contest:
 
     @cached_property
     def runs(self) -> pd.DataFrame:
-        """One row a run."""
+        """One row a run. Repeats count from 1, as they do on screen."""
         rows = []
         for name, entries in self.entries.items():
             for task, run in entries:
@@ -92,7 +92,7 @@ class Contest:
                 best = min(other.search.best_fitness for _, other in self.same_problem(task))
                 close = np.flatnonzero(search.fitness <= best + CLOSE * abs(best) + SOLVED * (not self.on_data))
                 rows.append(
-                    {"problem": self.title, "optimizer": name, "label": task.label, "repeat": task.repeat}
+                    {"problem": self.title, "optimizer": name, "label": task.label, "repeat": task.repeat + 1}
                     | {"evaluations": len(search.points), "computed": search.computed, "fitness": fitness}
                     | (fitted.test.scores if fitted else {})
                     | {"seconds": run.seconds, "evaluations_to_1_percent": close[0] + 1 if len(close) else np.nan}
@@ -109,8 +109,11 @@ class Contest:
 
     @property
     def overlap(self) -> float:
-        share = self.results.study.data.test_share
-        return share / (1 - share) if self.on_data and self.results.study.comparison.redraw_split else 0.0
+        """Test rows for each training row, if splits were redrawn. Time order, or a test file, leaves only one."""
+        study = self.results.study
+        is_fixed = study.data.validation == "time" or self.results.source.test_rows
+        share = study.data.test_share
+        return share / (1 - share) if self.on_data and study.comparison.redraw_split and not is_fixed else 0.0
 
     @cached_property
     def logs(self) -> Floats:
