@@ -4,14 +4,17 @@ from pathlib import Path
 from typing import Any
 
 from swarmfit.cli.options import Modelling, Reading, Roles
-from swarmfit.cli.output import print_notes
+from swarmfit.cli.output import err, print_notes
 from swarmfit.data.reader import ReadOptions
+from swarmfit.errors import InputError
+from swarmfit.fitted.settings import MODELS
 from swarmfit.formats.model_file import unpack_models
 from swarmfit.notes import note
 from swarmfit.study.checks.suggest import suggest, with_targets
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.tuning.dataset import require_columns
+from swarmfit.words import joined, listing
 
 
 def load(file: Path, reading: Reading, roles: Roles, settings: dict[str, Any]) -> tuple[Source, Study]:
@@ -50,6 +53,20 @@ def modelled(study: Study, options: Modelling) -> Study:
         "select_inputs": {None: False, "search": True}.get(options.select_inputs, options.select_inputs),
         "joint": options.joint,
         "limits": (options.lowest, options.highest),
-        "start": unpack_models(options.warm_start).models[0].hyperparameters if options.warm_start else {},
+        "start": _earlier_optimum(options.warm_start, study) if options.warm_start else {},
     }
+    given = {"--lowest": options.lowest, "--highest": options.highest, "--warm-start": options.warm_start}
+    if study.data.other_targets and (named := [name for name, value in given.items() if value is not None]):
+        err.print(f"Note: Only the first target, {study.data.target!r}, takes {joined(named)}.", soft_wrap=True)
     return study.with_model(study.models[0], **changes)
+
+
+def _earlier_optimum(path: Path, study: Study) -> dict[str, float]:
+    """Of several saved models, that of the same target."""
+    models, target, kind = unpack_models(path).models, study.data.target, study.models[0]
+    same = [model for model in models if model.target == target or len(models) == 1]
+    if not same:
+        raise InputError(f"{path.name} holds models of {listing(each.target for each in models)}, not of {target!r}.")
+    if same[0].baseline or same[0].settings.model != kind:
+        raise InputError(f"A warm start needs a saved {MODELS[kind]}, and {path.name} holds another kind of model.")
+    return same[0].hyperparameters

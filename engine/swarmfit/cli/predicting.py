@@ -36,7 +36,10 @@ def predict(
     for model in saved.models:
         rows, filled = model.preparation.new_rows(frame)
         found = answers(model, rows, level, requirement)
-        result, notes = beside(result, found), [*notes, *filled, *cautions(model, found, level)]
+        notes += [*filled, *cautions(model, found, level)]
+        if len(saved.models) > 1:  # the first column names its target already
+            found = found.rename(columns={name: f"{name} ({model.target})" for name in found.columns[1:]})
+        result = beside(result, found)
     print_notes(notes)
     if output is None:
         sys.stdout.buffer.write(exports.to_csv(result).removeprefix(b"\xef\xbb\xbf"))
