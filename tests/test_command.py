@@ -81,7 +81,7 @@ def test_compare_gives_a_verdict_and_equal_budgets(swarmfit):
     result = json.loads(out)
     assert "PSO" in result["verdict"]
     assert [(run["optimizer"], run["repeat"], run["evaluations"]) for run in result["runs"]] == [
-        (name, repeat, 40) for name in ("pso", "ibsa", "bayes") for repeat in range(3)
+        (name, repeat, 40) for name in ("pso", "ibsa", "bayes") for repeat in (1, 2, 3)
     ]
     assert all(0.2 < run["fitness"] < 1 and 0.2 < run["rmse"] < 1 for run in result["runs"])
 
