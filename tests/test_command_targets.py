@@ -22,12 +22,13 @@ def swarmfit(monkeypatch, tmp_path):
     return lambda line: CliRunner().invoke(app, line)
 
 
-def test_each_targets_columns_are_named_for_it(swarmfit):
+def test_a_further_targets_columns_are_named_for_it(swarmfit):
     swarmfit("predict two.swarmfit two.csv --at-least 2 --output out.csv")
     table = pd.read_csv("out.csv")
     patterns = ["Predicted {}", "Lower 95% ({})", "Upper 95% ({})", "Chance of at least 2 ({})", "Caution ({})"]
-    assert list(table) == [*TABLE, *(pattern.format(target) for target in "yz" for pattern in patterns)]
-    assert table[["Lower 95% (y)", "Lower 95% (z)"]].to_numpy() == pytest.approx(MODEL.predict_interval(X)[:, :, 0])
+    first = ["Predicted y", "Lower 95%", "Upper 95%", "Chance of at least 2", "Caution"]
+    assert list(table) == [*TABLE, *first, *(pattern.format("z") for pattern in patterns)]
+    assert table[["Lower 95%", "Lower 95% (z)"]].to_numpy() == pytest.approx(MODEL.predict_interval(X)[:, :, 0])
 
 
 def test_a_warm_start_comes_from_the_model_of_the_same_target(swarmfit):
@@ -42,6 +43,8 @@ def test_a_warm_start_that_cannot_be_used_is_refused(swarmfit, options, cause):
     assert cause in str(swarmfit(f"{FIT} {options}").exception)
 
 
-def test_options_that_reach_one_target_say_so(swarmfit):
-    result = swarmfit(f"{FIT} --target z --target y --lowest 0")
-    assert "Only the first target, 'z', takes --lowest and --warm-start." in result.stderr
+def test_every_target_is_started_warm_and_limits_say_which_they_are_for(swarmfit):
+    result = swarmfit(f"{FIT} --target z --target y --lowest 0 --save both.swarmfit")
+    assert "The limits are for the first target, 'z'." in result.stderr
+    starts = {model.target: model.settings.start for model in load("both.swarmfit").models_}
+    assert starts == {model.target: model.hyperparameters for model in MODEL.models_}

@@ -116,9 +116,8 @@ def test_the_published_files_of_the_release(shared, tmp_path):
         found, expected = (
             pd.read_csv(each).select_dtypes("number").dropna(axis=1) for each in (tmp_path / "out.csv", path)
         )
-        if name == "two_targets":  # the release did not name these columns for their targets
-            for end in ("Lower 95%", "Upper 95%"):
-                found = found.rename(columns={f"{end} (yield)": end, f"{end} (purity)": f"{end} (new)"}, errors="raise")
+        if name == "two_targets":  # the release did not name the second target's columns for it
+            found.columns = found.columns.str.replace("% (purity)", "% (new)")
         pd.testing.assert_frame_equal(
             *(each.drop(columns=["Lower 95%", "Upper 95%"]) for each in (found, expected)), rtol=1e-8
         )

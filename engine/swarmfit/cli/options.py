@@ -51,6 +51,7 @@ class Roles:
     history: Annotated[int | None, Option(help="Rows of the inputs' past to use. By default, twice the delay.")] = None
     test_share: Annotated[float | None, Option(help="The share of rows kept for testing.  [default: 0.2]")] = None
     test_file: Annotated[Path | None, Option(help="Test on this file instead.")] = None
+    test_sheet: Annotated[str | None, Option(help="The sheet of the test file.")] = None
 
 
 @dataclass

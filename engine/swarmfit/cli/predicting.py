@@ -8,10 +8,9 @@ from swarmfit.cli.output import print_notes
 from swarmfit.errors import InputError
 from swarmfit.formats.model_file import unpack_models
 from swarmfit.formats.writing import check_outputs, write_atomically
-from swarmfit.notes import note
 from swarmfit.present import exports
-from swarmfit.use.answers import Requirement, answers, beside, cautions
-from swarmfit.use.new_rows import read_new_rows
+from swarmfit.use.answers import Requirement, answers, beside, cautions, side_by_side
+from swarmfit.use.new_rows import by_position, read_new_rows
 
 
 def predict(
@@ -30,16 +29,13 @@ def predict(
     requirement = None if limit is None else Requirement(limit, at_most is None)
     saved = unpack_models(model_path)
     frame, result, notes = read_new_rows(saved.models, file, **vars(reading))
-    if not saved.named and frame.shape[1] == len(saved.models[0].data.inputs):
-        frame = frame.set_axis(saved.models[0].data.inputs, axis=1)
-        notes.append(note("by_position"))
+    frame, notes = by_position(frame, notes, saved.models[0], saved.named)
+    found = {}
     for model in saved.models:
         rows, filled = model.preparation.new_rows(frame)
-        found = answers(model, rows, level, requirement)
-        notes += [*filled, *cautions(model, found, level)]
-        if len(saved.models) > 1:  # the first column names its target already
-            found = found.rename(columns={name: f"{name} ({model.target})" for name in found.columns[1:]})
-        result = beside(result, found)
+        found[model.target] = answers(model, rows, level, requirement)
+        notes += [*filled, *cautions(model, found[model.target], level)]
+    result = beside(result, side_by_side(found))
     print_notes(notes)
     if output is None:
         sys.stdout.buffer.write(exports.to_csv(result).removeprefix(b"\xef\xbb\xbf"))

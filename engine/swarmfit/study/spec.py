@@ -87,7 +87,7 @@ class Study(Settings):
 
     def settings(self, model: Model) -> ModelSettings:
         settings = self.gpr if model == "gpr" else self.lssvm
-        own = self.optimizer_settings.get(settings.chosen("optimizer"), {})
+        own = settings.optimizer_settings | self.optimizer_settings.get(settings.chosen("optimizer"), {})
         # What was chosen for a series waits until the rows are in time order again.
         waiting = {} if self.data.validation == "time" else {"periodic": None, "quadratic": None}
         return settings.changed(optimizer_settings=own, **waiting)

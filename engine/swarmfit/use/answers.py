@@ -51,10 +51,7 @@ def beside(frame: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def side_by_side(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    return pd.concat(
-        [
-            t if len(tables) == 1 else t.rename(columns=lambda n, k=k: n if n == f"Predicted {k}" else f"{n} ({k})")
-            for k, t in tables.items()
-        ],
-        axis=1,
-    )
+    """Each target's answers. After the first target's, every column names its own."""
+    (_, first), *others = tables.items()
+    named = (table.rename(columns={name: f"{name} ({own})" for name in table.columns[1:]}) for own, table in others)
+    return pd.concat([first, *named], axis=1)
