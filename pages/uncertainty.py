@@ -16,7 +16,8 @@ target = results.study.data.target
 runs = {task.method: (task, run) for task, run in results.finished}
 top = st.container()
 
-with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+with controls:
     best = results.best(tuned_only=True)[0].method
     method = st.selectbox(
         "Model",
@@ -48,6 +49,8 @@ run = runs[method][1]
 models = accuracy.shown([runs[method], *(pair for pair in results.tuned if pair[0].method != method)], part)
 predicted = models[0].predicted
 
+with controls, st.container(horizontal=True, horizontal_alignment="right"):
+    residuals.offer_intervals(results, models[0], part, level)
 with top:
     show.finding(findings.trust(predicted, part, run.calibration_rows, level, target))
     show.notes(level_notes(run.calibration_rows, level))

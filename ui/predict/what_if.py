@@ -1,6 +1,9 @@
 """Move an input and see the response: as curves, or as a map of two inputs."""
 
 import zlib
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -14,49 +17,66 @@ from swarmfit.present.charts import profiler
 from swarmfit.present.charts.style import MODEL_COLOURS
 from swarmfit.use.what_if import Dial, nearest_rows
 from ui.state.bench import Bench
+from ui.state.sessions import current_visitor
 from ui.widgets import show
+from ui.widgets.controls import control
 from ui.widgets.text import plain
 
 MOST_CURVES = 8
-SLIDER_YEARS = range(1700, 2250)  # Streamlit's slider counts microseconds in a JavaScript number
+# Streamlit's slider counts microseconds in a JavaScript number.
+EARLIEST, LATEST = datetime(1700, 1, 1), datetime(2250, 1, 1)
+FURTHEST = 1e100  # the square of a distance must not overflow
 
 
-def _dial_key(bench: Bench, dial: Dial) -> str:
-    return f"dial_{bench.results.source.digest[:8]}_{zlib.crc32(dial.column.name.encode())}"
+def _placed(dials: list[Dial]) -> tuple[dict[str, Any], list[Dial]]:
+    """The visitor's point, and dials that reach it."""
+    chosen = current_visitor().what_if
+    point = {
+        dial.column.name: value if dial.takes(value := chosen.get(dial.column.name)) else dial.start for dial in dials
+    }
+    return point, [dial.reaching(point[dial.column.name]) for dial in dials]
 
 
-def _point(bench: Bench, dials: list[Dial]) -> dict[str, Any]:
-    return {dial.column.name: st.session_state.get(_dial_key(bench, dial), dial.start) for dial in dials}
+def _dial(bench: Bench, dial: Dial, value: Any) -> None:
+    """A box to type any value in, and a slider over the curve."""
+    name, low, high = dial.column.name, dial.values[0], dial.values[-1]
+    key = f"{bench.results.source.digest[:8]}_{dial.column.kind}_{zlib.crc32(name.encode())}"
 
+    def choose(new: Any) -> None:
+        if new is not None:  # an emptied box springs back
+            current_visitor().what_if[name] = new
 
-def _dial(bench: Bench, dial: Dial) -> None:
-    label = plain(dial.column.name)
-    options: dict[str, Any] = {"key": _dial_key(bench, dial), "persist_state": "session"}
-    low, high = dial.values[0], dial.values[-1]
-    is_far = dial.column.kind == "date" and not {low.year, high.year} <= set(SLIDER_YEARS)
-    widget: Any = st.selectbox if dial.column.kind == "category" or low == high or is_far else st.slider
-    if widget is st.selectbox:
-        choices = list(dict.fromkeys([*dial.values, dial.start]))
-        widget(label, choices, index=choices.index(dial.start), **options)
-    elif dial.column.kind == "date":
-        widget(label, low, high, dial.start, (high - low) / 200, **options)
+    def offer(widget: Callable[..., Any], role: str, **options: Any) -> None:
+        control(widget, plain(name), f"{role}_{key}", value, choose, **options)
+
+    slider = partial(offer, st.slider, "dial", label_visibility="collapsed")
+    is_date = dial.column.kind == "date"
+    if dial.column.kind == "category" or low == high or (is_date and not EARLIEST <= low < high <= LATEST):
+        offer(st.selectbox, "choice", options=list(dict.fromkeys([*dial.values, value])))
+    elif is_date:
+        offer(st.datetime_input, "typed", min_value=EARLIEST, max_value=LATEST)
+        slider(min_value=low, max_value=high, step=(high - low) / 200)
     else:
-        step = 10.0 ** np.floor(np.log10((high - low) / 100))
-        digits = int(np.clip(np.log10(max(abs(low), abs(high)) / step) + 1, 3, 15))
-        widget(label, low, high, dial.start, float(step), format=f"%.{digits}g", **options)
+        digits = int(np.clip(np.log10(max(abs(low), abs(high)) / dial.step) + 1, 3, 15))
+        furthest = max(FURTHEST, abs(low), abs(high))
+        # What the visitor typed is shown in full.
+        typed = f"%.{digits if value == dial.start else 15}g"
+        offer(st.number_input, "typed", min_value=-furthest, max_value=furthest, step=dial.step, format=typed)
+        slider(min_value=dial.ends[0], max_value=dial.ends[1], step=dial.step, format=f"%.{digits}g")
 
 
 def _state(bench: Bench, predicted: Distribution, caution: str) -> None:
     """The prediction for the point itself, which is the first."""
     here = predicted.take(np.arange(1))
-    show.finding(findings.prediction(here, bench.model.target, bench.level, bench.requirement))
     warning = f":orange[:material/warning: **{plain(caution)}.**] Nothing like it was measured."
-    st.caption(warning if caution else "Rows like this one were measured.")
+    with st.container(key="what_if_answer", gap=None):
+        show.finding(findings.prediction(here, bench.model.target, bench.level, bench.requirement))
+        st.caption(warning if caution else "Rows like this one were measured.")
 
 
 @st.fragment
 def curves(bench: Bench, dials: list[Dial], top: DeltaGenerator) -> None:
-    point = _point(bench, dials)
+    point, dials = _placed(dials)
     start = show.page_picker("Inputs", len(dials), MOST_CURVES) if len(dials) > MOST_CURVES else 0
     shown = dials[start : start + MOST_CURVES]
     predicted, caution = bench.around(point, [{dial.column.name: value} for dial in shown for value in dial.values])
@@ -71,35 +91,40 @@ def curves(bench: Bench, dials: list[Dial], top: DeltaGenerator) -> None:
             name, rows = dial.column.name, slice(first, last)
             now = point[name], mean[0]
             curve = profiler.response(dial.values, now, mean[rows], intervals[rows], colour, span, bench.requirement)
-            with st.container(key=f"what_if_{place}", gap=None):
-                _dial(bench, dial)
+            with st.container(key=f"what_if_{place}", gap="xsmall"):
+                _dial(bench, dial, point[name])
                 show.chart(
                     curve, f"response_{place}", f"Predicted {bench.model.target} as {name} varies", toolbar=False
                 )
+    if chosen := current_visitor().what_if:
+        st.button(
+            "Back to a typical row", "what_if_reset", on_click=chosen.clear, type="tertiary", icon=":material/undo:"
+        )
     show.heading("The nearest rows really measured")
     st.dataframe(
         nearest_rows(bench.dataset, point, [dial.column.name for dial in shown]),
+        placeholder="",
         alt="Measured rows closest to this point",
     )
 
 
 def contour(bench: Bench, dials: list[Dial], top: DeltaGenerator) -> None:
+    point, dials = _placed(dials)
     varying = {dial.column.name: dial.values for dial in dials if len(set(dial.values)) > 1}
     if len(varying) < 2:
         with top:
             show.finding("A map needs two inputs that vary.")
         return
-    point = _point(bench, dials)
     with st.container(horizontal=True):
-        across = st.selectbox("Across", list(varying), width=280)
-        up = st.selectbox("Up", [name for name in varying if name != across], width=280)
+        across = st.selectbox("Across", list(varying))
+        up = st.selectbox("Up", [name for name in varying if name != across])
     predicted, caution = bench.around(point, [{across: a, up: b} for b, a in product(varying[up], varying[across])])
     with top:
         _state(bench, predicted, caution)
 
-    shape = len(varying[up]), len(varying[across])
-    chance = bench.requirement.chance(predicted)[1:].reshape(shape) if bench.requirement else None
+    chance = bench.requirement.chance(predicted)[1:] if bench.requirement else None
     axes, now = ((across, varying[across]), (up, varying[up])), (point[across], point[up])
-    surface = profiler.contour_map(*axes, now, predicted.mean[1:].reshape(shape), chance, bench.model.target)
+    intervals = predicted.interval(bench.level)[1:]
+    surface = profiler.contour_map(*axes, now, predicted.mean[1:], intervals, chance, bench.model.target)
     show.chart(surface, "contour_map", f"Predicted {bench.model.target} over two inputs")
     st.caption("The other inputs stay where the What-if controls put them.")

@@ -1,14 +1,15 @@
 """The closer looks on the Uncertainty screen."""
 
+import pandas as pd
 import streamlit as st
 
-from swarmfit.present import terms
+from swarmfit.present import exports, terms
 from swarmfit.present.charts import accuracy, intervals
 from swarmfit.present.charts.accuracy import Shown
 from swarmfit.present.charts.style import GUIDE
-from swarmfit.present.interval_tables import BinBy, bin_label, bin_tables, bin_text, doubtful_rows
+from swarmfit.present.interval_tables import BINS, BinBy, bin_label, bin_tables, bin_text, doubtful_rows, interval_rows
 from swarmfit.study.results import Results
-from swarmfit.study.runs import Predicted
+from swarmfit.study.runs import Part, Predicted
 from swarmfit.words import count
 from ui.widgets import show
 
@@ -18,13 +19,13 @@ MEASURES = {"rmse": "RMSE", "mae": "MAE", "bias": "Bias", "coverage": "Coverage"
 @st.fragment
 def show_bins(results: Results, models: list[Shown], level: float) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        options: list[BinBy] = ["actual", "predicted", *((name,) for name in results.study.data.inputs)]
+        options: list[BinBy] = ["predicted", "actual", *((name,) for name in results.study.data.inputs)]
         by = st.selectbox("Bin by", options, format_func=bin_label, key="bin_by", persist_state="session", width=240)
         help = show.explained(terms.BY_BIN)
         measure = st.selectbox(
             "Show", list(MEASURES), 0, MEASURES.__getitem__, "bin_measure", help, persist_state="session", width=150
         )
-        bins = st.number_input("Bins", 2, 12, 5, key="bin_count", persist_state="session", width=130)
+        bins = st.number_input("Bins", 2, 12, BINS, key="bin_count", persist_state="session", width=130)
         equal = st.segmented_control(
             "With equal",
             ["Counts", "Widths"],
@@ -42,6 +43,15 @@ def show_bins(results: Results, models: list[Shown], level: float) -> None:
         st.caption(terms.BIAS_AT_THE_ENDS)
     cells = bin_text([model.label for model in models], binned)
     st.dataframe(cells, hide_index=True, height="content", alt="Errors and coverage in each bin")
+
+
+def offer_intervals(results: Results, model: Shown, part: Part, level: float) -> None:
+    def table() -> pd.DataFrame:
+        return interval_rows(results, model.predicted, model.label, level)
+
+    name, help = f"{part}_intervals_{100 * level:.0f}", f"Every {part} row, with its {level:.0%} interval."
+    show.download("CSV", f"{name}.csv", lambda: exports.to_csv(table()), help=help)
+    show.download("Excel", f"{name}.xlsx", lambda: exports.to_excel({"Intervals": table()}), help=help)
 
 
 def show_calibration(models: list[Shown]) -> None:
@@ -70,4 +80,4 @@ def show_doubtful(results: Results, predicted: Predicted, level: float) -> None:
     rows = doubtful_rows(results, predicted, level)
     st.caption(f"{count(len(rows), 'row')} with an unusually wide interval, or outside the training data.")
     if len(rows):
-        st.dataframe(rows, hide_index=True, column_config=show.digits(rows.columns[2:]), alt="Rows to treat with care")
+        st.dataframe(rows, hide_index=True, column_config=show.answer_columns(rows), alt="Rows to treat with care")

@@ -8,11 +8,15 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from swarmfit.notes import Note, sentences
+from swarmfit.notes.wording import Weight
 from swarmfit.present.charts import accuracy
 from swarmfit.present.charts.style import CONFIG, for_paper, thinning_note
+from swarmfit.present.digits import number_format
+from swarmfit.words import count
 from ui.widgets.text import plain
 
 ROWS_IN_VIEW, ROW_PIXELS = 6, 35
+NOTES_IN_VIEW = 3
 
 
 def finding(sentence: str) -> None:
@@ -39,7 +43,8 @@ def scores(cells: pd.DataFrame, stressed: Sequence[bool], key: str, alt: str, te
     """A Plotly table. It would crush its columns on a phone, so there it scrolls sideways."""
     least = sum(accuracy.column_pixels(cells))
     st.html(f"<style>.st-key-{key} {{overflow: auto hidden}} .st-key-{key} > div {{min-width: {least}px}}</style>")
-    chart(accuracy.table(cells, stressed, text_columns), key, alt, toolbar=False)
+    # Static, or it would take a swipe for dragging its columns.
+    st.plotly_chart(accuracy.table(cells, stressed, text_columns), key=key, alt=alt, config={"staticPlot": True})
 
 
 def clickable_chart(figure: go.Figure, key: str, alt: str) -> float | None:
@@ -80,9 +85,31 @@ def table(cells: pd.DataFrame, alt: str) -> None:
 
 
 def notes(said: Iterable[Note], key: str = "notes") -> None:
-    if lines := [f"- {plain(sentence)}" for sentence in sentences(said)]:
-        with st.container(key=key):
-            st.info("\n".join(lines) if len(lines) > 1 else lines[0][2:], icon=":material/info:")
+    """Of many, only the first of each weighty kind stays in view, so that they do not push the results down."""
+    said = list(said)
+    if not (every := sentences(said)):
+        return
+    leading = every if len(every) <= NOTES_IN_VIEW + 1 else _leading(said)
+    with st.container(key=key, gap="xsmall"):
+        st.info(_bullets(leading) if len(leading) > 1 else plain(leading[0]), icon=":material/info:")
+        if rest := [sentence for sentence in every if sentence not in leading]:
+            st.expander(count(len(rest), "more note"), type="compact").markdown(_bullets(rest))
+
+
+def _leading(said: Sequence[Note]) -> list[str]:
+    """No grave kind is left out."""
+    kinds: dict[str, list[Note]] = {}
+    for note in sorted(said, key=lambda note: -note.weight):
+        kinds.setdefault(note.kind, []).append(note)
+    return [
+        sentences(alike)[0]
+        for place, alike in enumerate(kinds.values())
+        if place < NOTES_IN_VIEW or alike[0].weight == Weight.GRAVE
+    ]
+
+
+def _bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {plain(line)}" for line in lines)
 
 
 def folded(title: str, key: str, draw: Callable[[], None]) -> None:
@@ -107,9 +134,30 @@ def digits(columns: Iterable[str]) -> dict[str, Any]:
     return {name: st.column_config.NumberColumn(format="%.4g") for name in columns}
 
 
-def height_of(rows: int) -> int | Literal["content"]:
+def answer_columns(answers: pd.DataFrame) -> dict[str, Any]:
+    """Column settings for predictions: the digits of their intervals, chances in percent, and room for any words.
+
+    A number takes its digits from the next pair of columns named Lower and Upper, or else from the last.
+    """
+    settings: dict[str, Any] = {}
+    names = list(answers.columns)
+    lowers = [place for place, name in enumerate(names) if name.startswith("Lower")]
+    for place, name in enumerate(names):
+        if name.startswith("Chance"):
+            settings[name] = st.column_config.NumberColumn(format="percent", step=0.001)
+        elif pd.api.types.is_float_dtype(answers[name]):
+            lower = next((lower for lower in lowers if place <= lower + 1), lowers[-1])
+            form = number_format(answers.iloc[:, lower : lower + 2].to_numpy())
+            settings[name] = st.column_config.NumberColumn(format=f"%{form}")
+        elif pd.api.types.is_string_dtype(answers[name]):
+            # Left to itself, a dataframe sizes a column by its first rows.
+            settings[name] = st.column_config.TextColumn(width=accuracy.column_pixels(answers[[name]])[0])
+    return settings
+
+
+def height_of(rows: int, row_pixels: int = ROW_PIXELS) -> int | Literal["content"]:
     """For a dataframe that may be long. Half a row peeps out, to show that it scrolls."""
-    return "content" if rows <= ROWS_IN_VIEW + 1 else int(ROW_PIXELS * (ROWS_IN_VIEW + 1.5))
+    return "content" if rows <= ROWS_IN_VIEW + 1 else int(ROW_PIXELS + row_pixels * (ROWS_IN_VIEW + 0.5))
 
 
 def thinning(rows: int) -> None:

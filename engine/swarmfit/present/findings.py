@@ -10,6 +10,8 @@ from swarmfit.fitted.distribution import Distribution
 from swarmfit.fitted.model import FittedModel
 from swarmfit.jobs.tracker import Tracker
 from swarmfit.present import terms
+from swarmfit.present.digits import number_format, written
+from swarmfit.present.interval_tables import BINS
 from swarmfit.study.results import Results
 from swarmfit.study.runs import Part, Predicted
 from swarmfit.study.tasks import JOINT
@@ -136,7 +138,7 @@ def trust(predicted: Predicted, part: Part, calibration_rows: int, level: float,
         verdict = f"can be trusted: {held}" if high - low < 0.25 else f"have too few rows here to be judged: {held}"
     sentence = f"The {100 * level:g}% intervals {verdict}"
 
-    table = by_bin(cut(mean, 3), predicted.actual, mean, intervals)
+    table = by_bin(cut(mean, BINS), predicted.actual, mean, intervals)
     if len(table) < 2 or table["count"].min() < 5:
         return f"{sentence}."
     worst = table.iloc[int(table["rmse"].argmax())]
@@ -148,13 +150,9 @@ def trust(predicted: Predicted, part: Part, calibration_rows: int, level: float,
 
 def prediction(predicted: Distribution, target: str, level: float, requirement: Requirement | None) -> str:
     """For one row."""
-    low, high = predicted.interval(level)[0]
-    # Enough digits to tell the two ends apart.
-    digits = int(np.clip(np.log10(max(abs(low), abs(high), 1e-300) / max(high - low, 1e-300)) + 3, 3, 12))
-    sentence = (
-        f"{target} is predicted at {figure(predicted.mean[0], digits)}, {100 * level:g}% likely between "
-        f"{figure(low, digits)} and {figure(high, digits)}."
-    )
+    interval = predicted.interval(level)
+    mean, low, high = (written(value, number_format(interval)) for value in (predicted.mean[0], *interval[0]))
+    sentence = f"{target} is predicted at {mean}, {100 * level:g}% likely between {low} and {high}."
     if requirement is None:
         return sentence
     chance = requirement.chance(predicted)[0]

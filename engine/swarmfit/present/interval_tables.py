@@ -9,13 +9,16 @@ import pandas as pd
 from swarmfit.analysis import metrics
 from swarmfit.analysis.bins import by_bin, cut
 from swarmfit.data.cells import as_labels, as_numbers, kind_of
+from swarmfit.present.digits import number_format, written
 from swarmfit.present.tables import percent
 from swarmfit.study.results import Results
 from swarmfit.study.runs import Predicted
+from swarmfit.use.answers import beside
 from swarmfit.words import figure
 
 # What to bin by: one of these two, or an input column's name in a tuple.
 BinBy = Literal["actual", "predicted"] | tuple[str]
+BINS = 5  # of the prediction, for the finding and for the chart and table that show it
 MOST_CATEGORY_BINS = 12
 WIDE = 2.0  # an interval is unusually wide at this many times the median width
 
@@ -38,7 +41,7 @@ def bin_tables(
     results: Results,
     models: Sequence[Predicted],
     by: BinBy,
-    bins: int = 5,
+    bins: int = BINS,
     equal_counts: bool = True,
     level: float = 0.95,
 ) -> list[pd.DataFrame]:
@@ -85,6 +88,23 @@ def bin_text(labels: Sequence[str], tables: Sequence[pd.DataFrame]) -> pd.DataFr
     ).reset_index(drop=True)
 
 
+def interval_rows(results: Results, predicted: Predicted, label: str, level: float) -> pd.DataFrame:
+    """Held-out rows as they were written, then one model's intervals for them."""
+    intervals, share = predicted.distribution.interval(level), f"{100 * level:g}%"
+    table = pd.DataFrame(
+        {
+            "Row": predicted.rows + 1,
+            "Model": label,
+            f"Predicted {results.study.data.target}": predicted.distribution.mean,
+            f"Lower {share}": intervals[:, 0],
+            f"Upper {share}": intervals[:, 1],
+            "Inside": np.where(metrics.covered(predicted.actual, intervals), "yes", "no"),
+            "Caution": results.dataset.cautions[predicted.rows],
+        }
+    )
+    return beside(results.source.as_written.iloc[predicted.rows], table)
+
+
 def doubtful_rows(results: Results, predicted: Predicted, level: float) -> pd.DataFrame:
     """Rows with an unusually wide interval or outside the training data, the widest first."""
     intervals = predicted.distribution.interval(level)
@@ -100,3 +120,9 @@ def doubtful_rows(results: Results, predicted: Predicted, level: float) -> pd.Da
     )
     table[["Lower", "Upper"]] = intervals
     return table.iloc[np.argsort(-widths)].loc[lambda rows: rows["Why"] != ""]
+
+
+def doubtful_text(rows: pd.DataFrame) -> pd.DataFrame:
+    """Each row with the digits of its own interval."""
+    forms = [number_format(interval[None]) for interval in rows[["Lower", "Upper"]].to_numpy()]
+    return rows.assign(**{name: list(map(written, rows[name], forms)) for name in rows.columns[2:]})

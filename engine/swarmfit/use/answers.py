@@ -24,7 +24,8 @@ class Requirement(NamedTuple):
         return actual >= self.value if self.at_least else actual <= self.value
 
     def __str__(self) -> str:
-        return f"{'at least' if self.at_least else 'at most'} {self.value:g}"
+        digits = 6 if float(f"{self.value:g}") == self.value else 15
+        return f"{'at least' if self.at_least else 'at most'} {self.value:.{digits}g}"
 
 
 def answers(

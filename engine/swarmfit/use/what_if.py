@@ -1,13 +1,14 @@
 """One point whose inputs can be varied: its controls, its curves and the rows near it."""
 
 from collections.abc import Collection, Mapping
+from datetime import datetime
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from swarmfit.arrays import Floats, thinned
-from swarmfit.data.cells import as_dates, as_labels
+from swarmfit.data.cells import as_dates, as_labels, as_numbers
 from swarmfit.data.encoding import Column
 from swarmfit.fitted.distribution import Distribution
 from swarmfit.fitted.model import FittedModel
@@ -25,6 +26,39 @@ class Dial(NamedTuple):
     column: Column
     values: list[Any]
     start: Any
+    whole: bool = False  # every value measured is a whole number
+
+    def takes(self, value: object) -> bool:
+        """A value may have been chosen for another model, to which the column was another kind."""
+        if self.column.kind == "category" or len(self.values) == 1:
+            return value in self.values
+        return isinstance(value, datetime if self.column.kind == "date" else int | float)
+
+    def reaching(self, value: Any) -> "Dial":
+        """With a curve that goes as far as this value, which may lie beyond the data."""
+        if self.column.kind == "category":
+            return self
+        whole = self.whole and float(value).is_integer()
+        ends = as_numbers(pd.Series([self.values[0], self.values[-1], value]))
+        return self._replace(values=_curve(self.column, ends.min(), ends.max(), whole), whole=whole)
+
+    @property
+    def step(self) -> float:
+        """For a number: a power of ten that crosses the range in a hundred moves or more."""
+        step = float(10.0 ** np.floor(np.log10((self.values[-1] - self.values[0]) / 100)))
+        return max(step, 1.0) if self.whole else step
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """For a number: the range, widened to whole steps so that each move lands on a round value."""
+        low, high, step = self.values[0], self.values[-1], self.step
+        return min(float(np.floor(low / step) * step), low), max(float(np.ceil(high / step) * step), high)
+
+
+def _curve(column: Column, low: float, high: float, whole: bool) -> list[Any]:
+    values = np.linspace(low, high, CURVE_POINTS)
+    values = np.unique(values.round() if whole else values)
+    return list(dict.fromkeys(as_dates(values))) if column.kind == "date" else list(values.tolist())
 
 
 def dials(dataset: Dataset, importance: Mapping[str, float]) -> list[Dial]:
@@ -32,12 +66,10 @@ def dials(dataset: Dataset, importance: Mapping[str, float]) -> list[Dial]:
     row, found, first = _typical_row(dataset), [], 0
     for column in dataset.preparation.columns:
         if column.kind != "category":
-            start = dataset.x[row, first]
-            values = np.append(
-                np.linspace(dataset.novelty.low[first], dataset.novelty.high[first], CURVE_POINTS), start
-            )
-            *grid, start = as_dates(values) if column.kind == "date" else values.tolist()
-            found.append(Dial(column, grid, start))
+            whole = column.kind == "number" and not np.nansum(as_numbers(dataset.cells[column.name]) % 1)
+            start = dataset.x[row, first]  # in a gap, what stands in for it need not be whole
+            values = _curve(column, dataset.novelty.low[first], dataset.novelty.high[first], whole)
+            found.append(Dial(column, values, _curve(column, start, start, whole)[0], whole))
         elif column.levels:
             label = as_labels(dataset.cells[column.name].iloc[[row]]).iloc[0]
             found.append(Dial(column, list(column.levels), label if label in column.levels else column.levels[0]))

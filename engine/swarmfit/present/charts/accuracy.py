@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 
 from swarmfit.arrays import Floats, thinned
 from swarmfit.present.charts.style import BLUE, GREY, GUIDE, MODEL_COLOURS, MOST_POINTS, canvas, faded, styled, text
+from swarmfit.present.digits import number_format
 from swarmfit.study.runs import ModelRun, Part, Predicted
 from swarmfit.study.tasks import ModelTask
 
@@ -21,6 +22,10 @@ class Shown(NamedTuple):
     label: str
     colour: str
     predicted: Predicted
+
+    def hover(self, field: str) -> str:
+        """A place in a hover template for a value of the target."""
+        return f"%{{{field}:{number_format(self.predicted.distribution.interval())}}}"
 
 
 def shown(pairs: Sequence[tuple[ModelTask, ModelRun]], part: Part) -> list[Shown]:
@@ -77,9 +82,8 @@ def predicted_against_actual(models: Sequence[Shown], target: str) -> go.Figure:
     ends = [actual.min(), actual.max()]
     figure = canvas(go.Scatter(x=ends, y=ends, mode="lines", line=GUIDE, showlegend=False, hoverinfo="skip"))
     for model in models:
-        figure.add_trace(
-            points(model, actual, model.predicted.distribution.mean, "Actual %{x:.4g}, predicted %{y:.4g}")
-        )
+        hover = f"Actual {model.hover('x')}, predicted {model.hover('y')}"
+        figure.add_trace(points(model, actual, model.predicted.distribution.mean, hover))
     return styled(figure, f"Actual: {target}", "Predicted")
 
 
@@ -95,9 +99,8 @@ def by_row(models: Sequence[Shown], target: str, clock: pd.Series | None = None)
     }
     figure = canvas(go.Scatter(x=places[rows], y=first.actual[rows], name="Actual", **style))
     for model in models:
-        figure.add_trace(
-            points(model, places, model.predicted.distribution.mean, "Predicted %{y:.4g}").update(marker_size=4)
-        )
+        hover = f"Predicted {model.hover('y')}"
+        figure.add_trace(points(model, places, model.predicted.distribution.mean, hover).update(marker_size=4))
     return styled(figure, "Row number" if clock is None else str(clock.name), target)
 
 
@@ -108,7 +111,9 @@ def by_bin(models: Sequence[Shown], tables: Sequence[pd.DataFrame], measure: str
         bars = go.Bar(
             x=[text(name) for name in bins["bin"]], y=bins[measure], customdata=bins["count"], name=text(model.label)
         )
-        figure.add_trace(bars.update(marker_color=model.colour, hovertemplate="%{x}: %{y:.3g} on %{customdata} rows"))
+        height = {"coverage": "%{y:.1%}", "count": "%{y}"}.get(measure, "%{y:.3g}")
+        hover = "%{x}: " + height + " on %{customdata} rows"
+        figure.add_trace(bars.update(marker_color=model.colour, hovertemplate=hover))
         if measure == "coverage":
             above = bins["coverage_high"] - bins["coverage"]
             below = bins["coverage"] - bins["coverage_low"]

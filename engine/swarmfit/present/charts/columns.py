@@ -10,6 +10,7 @@ from swarmfit.arrays import thinned
 from swarmfit.data.cells import as_dates, as_labels, as_numbers, kind_of
 from swarmfit.present.charts.style import BLUE, canvas, faded, styled, text
 
+GAP = "empty"
 MOST_BARS = 15
 # A page holds several of these charts, and a browser draws each point.
 MOST_POINTS = 300
@@ -19,7 +20,7 @@ def distribution(column: pd.Series) -> go.Figure:
     """Counted here, so that the browser receives a few bars and not every row."""
     x: list[Any]
     if kind_of(column) == "category":
-        top = as_labels(column).value_counts()[:MOST_BARS]
+        top = as_labels(column).fillna(GAP).value_counts()[:MOST_BARS]
         x, counts = [text(name, 20) for name in top.index], top.to_numpy()
     else:
         values = as_numbers(column)
@@ -37,7 +38,7 @@ def against_target(column: pd.Series, target: pd.Series) -> go.Figure:
     rows = thinned(len(column), MOST_POINTS)
     shown = column.iloc[rows]
     if kind_of(column) == "category":
-        shown = as_labels(shown).map(lambda name: text(name, 20))
+        shown = as_labels(shown).fillna(GAP).map(lambda name: text(name, 20))
     points = go.Scatter(
         x=shown,
         y=as_numbers(target.iloc[rows]),

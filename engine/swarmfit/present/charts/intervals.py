@@ -45,7 +45,8 @@ def ordered_intervals(model: Shown, level: float, target: str, clock: pd.Series 
         ),
     )
     details = np.column_stack([predicted.rows[order] + 1, intervals])
-    hover = "Row %{customdata[0]}<br>Actual %{y:.4g}<br>Interval %{customdata[1]:.4g} to %{customdata[2]:.4g}"
+    value, low, high = map(model.hover, ("y", "customdata[1]", "customdata[2]"))
+    hover = f"Row %{{customdata[0]}}<br>Actual {value}<br>Interval {low} to {high}"
     for name, rows, marker in (
         ("Actual, inside", held, {"color": GREY, "size": 5}),
         ("Actual, missed", ~held, {"color": RED, "size": 9, "symbol": "x"}),
@@ -89,7 +90,8 @@ def residuals_against_predicted(models: Sequence[Shown]) -> go.Figure:
     figure = canvas()
     for model in models:
         mean = model.predicted.distribution.mean
-        figure.add_trace(points(model, mean, model.predicted.actual - mean, "Predicted %{x:.4g}, off by %{y:.3g}"))
+        hover = f"Predicted {model.hover('x')}, off by {model.hover('y')}"
+        figure.add_trace(points(model, mean, model.predicted.actual - mean, hover))
     return styled(figure.add_hline(0, line=GUIDE), "Predicted", "Actual less predicted", showlegend=True)
 
 

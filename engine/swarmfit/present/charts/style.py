@@ -27,7 +27,7 @@ MODEL_COLOURS = {
     "joint": RED,
     "last": "#8C6BD9",
 }
-PALETTE = (BLUE, GREEN, ORANGE, PINK, SKY, RED, "#8C6BD9", GREY)
+PALETTE = (BLUE, GREEN, ORANGE, PINK, SKY, RED, "#8C6BD9", "#A3A316", GREY, "#9C6644")
 CONFIG = {"displaylogo": False, "showSendToCloud": False, "toImageButtonOptions": {"format": "svg"}}
 GUIDE = {"color": GREY, "width": 1, "dash": "dash"}
 # More points than this slow the browser and show nothing more.
@@ -35,6 +35,8 @@ MOST_POINTS = 500
 
 # Room for the usual labels and a legend. Each time that Plotly has to make more, it draws the whole chart again.
 MARGIN = {"l": 70, "r": 16, "t": 46, "b": 62}
+# Plain ticks up to a million, so that 32767.8 is not written 32.7678k.
+AXIS = {"automargin": True, "zeroline": False, "minexponent": 6}
 _ENTITIES = {ord(character): f"&#{ord(character)};" for character in "&<>${"}
 
 
@@ -62,8 +64,10 @@ def for_paper(figure: go.Figure) -> go.Figure:
 
 def text(value: object, most: int = 60) -> str:
     """A user's text, with nothing left that Plotly would read as a tag, a formula or a template."""
-    plain = str(value)
-    return (plain if len(plain) <= most else plain[: most - 1].rstrip() + "…").translate(_ENTITIES)
+    plain, tail = str(value), most * 2 // 5
+    if len(plain) > most:  # the end stays, since a unit or what tells two names apart is usually there
+        plain = f"{plain[: most - tail - 1].rstrip()}…{plain[-tail:].lstrip()}"
+    return plain.translate(_ENTITIES)
 
 
 def faded(colour: str, opacity: float) -> str:
@@ -81,15 +85,13 @@ def styled(
     figure: go.Figure, x: str | None = None, y: str | None = None, height: int = 380, **layout: Any
 ) -> go.Figure:
     """Axis titles are plain text."""
-    x_axis, y_axis = (
-        {"automargin": True, "zeroline": False, "title": {"text": title and text(title, most)}}
-        for title, most in ((x, 60), (y, 48))
-    )
+    x_axis, y_axis = (AXIS | {"title": {"text": title and text(title, most)}} for title, most in ((x, 60), (y, 48)))
     legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}
     figure.layout = {"template": {}, "height": height, "margin": MARGIN, "legend": legend} | {
         "xaxis": x_axis,
         "yaxis": y_axis,
         "shapes": figure.layout.shapes,
+        "dragmode": False,  # or a swipe would zoom the chart, and not scroll the page. The toolbar turns zooming on.
     }
     return figure.update_layout(**layout) if layout else figure
 

@@ -112,7 +112,7 @@ def _study(results: Results) -> Iterator[Block]:
             "table",
             (
                 f"Test rows to treat with care ({len(doubtful):,} in all)",
-                doubtful.head(10).map(lambda cell: f"{cell:.4g}" if isinstance(cell, float) else cell),
+                interval_tables.doubtful_text(doubtful.head(10)),
             ),
         )
 
