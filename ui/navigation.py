@@ -34,6 +34,7 @@ def _open_data() -> None:
 def navigate() -> None:
     # A Material icon here would be fetched from Google.
     st.set_page_config(page_icon=HERE / "icon.svg", layout="wide")
+    st.html(HERE / "style.css")
     st.logo(HERE / "logo.svg", size="large")
     # A default page has no address of its own, so Data is not the default: /data would not be found.
     front_door = st.Page(_open_data, title="Data", default=True, visibility="hidden")

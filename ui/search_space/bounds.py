@@ -1,5 +1,7 @@
 """The editable table of bounds."""
 
+import textwrap
+
 import pandas as pd
 import streamlit as st
 
@@ -7,6 +9,16 @@ from swarmfit.errors import InputError
 from swarmfit.search.space import Dimension, log_of
 from ui.widgets import show
 from ui.widgets.controls import Fields, attempt
+
+# In pixels. Together they fit half of a page 1280 wide, with a scroll bar.
+WIDTHS = {"Parameter": 175, "Lower": 66, "Upper": 66, "Lower log10": 100, "Upper log10": 100}
+LINE_CHARACTERS, LINE_PIXELS = 26, 21
+
+
+def _row_height(names: list[str]) -> int:
+    """Enough for the longest name. Streamlit wraps text only in rows that are three lines tall."""
+    lines = max(len(textwrap.wrap(name, LINE_CHARACTERS)) for name in names)
+    return show.ROW_PIXELS if lines == 1 else LINE_PIXELS * min(max(lines, 3), 6)
 
 
 def edit_bounds(fields: Fields, dimensions: tuple[Dimension, ...]) -> None:
@@ -39,18 +51,17 @@ def edit_bounds(fields: Fields, dimensions: tuple[Dimension, ...]) -> None:
             bounds[row.key] = (ends["Lower"], ends["Upper"])
         fields.set(bounds=bounds)
 
+    row_height = _row_height([row.label for row in rows])
     st.data_editor(
         cells,
         key=key,
         on_change=lambda: attempt(apply),
         hide_index=True,
-        height=show.height_of(len(rows)),
+        height=show.height_of(len(rows), row_height),
+        row_height=row_height,
         disabled=["Parameter"],
         placeholder="",
-        column_config={"Parameter": st.column_config.Column(width=185)}
-        | {
-            name: st.column_config.NumberColumn(format="%.4g", width=105 if "log10" in name else 75)
-            for name in cells.columns[1:]
-        },
+        column_config={"Parameter": st.column_config.Column(width=WIDTHS["Parameter"])}
+        | {name: st.column_config.NumberColumn(format="%.4g", width=WIDTHS[name]) for name in cells.columns[1:]},
         alt="Bounds of the search, in real values and in log10",
     )
