@@ -36,5 +36,5 @@ def table(rows=240):
 def saved():
     source = Source("gauges.csv", table())
     data = suggest(source, TARGET).changed(inputs=tuple(source.frame.columns[:-1]), validation="random")
-    study = Study(data=data).with_both_models(preset="fast")
+    study = Study(data=data).with_both_models(preset="fast").with_model("lssvm", select_inputs=True)
     return Saved(source, study, {"tuning": carry_out(source, study, plan(source, study), 1)})

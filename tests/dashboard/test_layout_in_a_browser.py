@@ -48,6 +48,8 @@ def device(browser):
 def settle(page):
     expect(page.locator(".st-key-finding")).to_be_visible()
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    # The browser fetches the part of Streamlit that adds a style sheet only when it meets one.
+    page.wait_for_function("[...document.querySelectorAll('style')].some(sheet => /what_if/.test(sheet.textContent))")
 
 
 def assert_a_swipe_scrolls(page, chart):
@@ -75,6 +77,15 @@ def test_a_swipe_over_a_chart_scrolls_the_page(device, address, screen, key):
     page.goto(f"{address}/{screen}")
     settle(page)
     assert_a_swipe_scrolls(page, page.locator(f".st-key-{key}"))
+
+
+def test_the_front_leaves_swipes_to_the_page_and_has_buttons_for_a_finger(device, address):
+    page = device(PHONE)
+    page.goto(f"{address}/run")
+    settle(page)
+    front = page.locator("[class*=st-key-clickable_]")
+    assert_a_swipe_scrolls(page, front.get_by_test_id("stPlotlyChart"))
+    expect(front.locator("[class*=st-key-tappable_] button:visible")).to_have_count(front.locator(".point").count())
 
 
 def test_the_what_if_answer_stays_in_sight_on_a_phone_and_a_refresh_keeps_it(device, address):

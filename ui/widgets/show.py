@@ -48,11 +48,13 @@ def scores(cells: pd.DataFrame, stressed: Sequence[bool], key: str, alt: str, te
 
 
 def clickable_chart(figure: go.Figure, key: str, alt: str) -> float | None:
-    """The x of the point that was clicked, if one was."""
-    event = st.plotly_chart(
-        figure, key=key, alt=alt, config={"displayModeBar": False}, on_select="rerun", selection_mode="points"
-    )
-    return next((float(point["x"]) for point in event["selection"]["points"]), None)
+    """The x of the point that was clicked, if one was. A touch screen has buttons for the points instead."""
+    with st.container(key=f"clickable_{key}"):
+        event = st.plotly_chart(
+            figure, key=key, alt=alt, config={"displayModeBar": False}, on_select="rerun", selection_mode="points"
+        )
+        tapped = st.pills(plain(figure.layout.xaxis.title.text), list(figure.data[0].x), key=f"tappable_{key}")
+    return next((float(point["x"]) for point in event["selection"]["points"]), tapped)
 
 
 def paper_switch() -> None:
