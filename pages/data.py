@@ -9,7 +9,7 @@ from swarmfit.words import count, joined
 from ui.data.checks import show_checks
 from ui.data.roles import pick_columns, pick_split, pick_validation
 from ui.data.source import pick_table, show_refused
-from ui.navigation import enter, screen
+from ui.navigation import enter, open_screen
 from ui.widgets import show
 from ui.widgets.running import estimate, run_button
 from ui.widgets.saving import save_menu
@@ -23,7 +23,7 @@ source, data = visitor.source, visitor.study.data
 
 if visitor.opened and st.session_state.get("model_shown") != visitor.opened.key:
     st.session_state["model_shown"] = visitor.opened.key
-    st.switch_page(screen("predict"))
+    open_screen("predict")
 
 top = st.container()
 controls, view = st.columns([1, 2.6], gap="large")

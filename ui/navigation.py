@@ -1,5 +1,6 @@
 """The screens, and the guard that each of them starts with."""
 
+import runpy
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -28,7 +29,14 @@ def screen(name: str) -> st.Page:
 
 
 def _open_data() -> None:
-    st.switch_page(screen("data"), query_params=st.query_params.to_dict())
+    if "visitor" in st.session_state:  # come by the Back button, which a redirect would trap here
+        runpy.run_path(str(HERE.parent / "pages" / "data.py"))
+    else:
+        open_screen("data")
+
+
+def open_screen(name: str) -> None:
+    st.switch_page(screen(name), query_params=st.query_params.to_dict())
 
 
 def navigate() -> None:

@@ -127,3 +127,16 @@ def test_column_names_stay_text(page, server):
     go(page, "Uncertainty")
     expect(page.locator(".st-key-ordered_intervals")).to_contain_text(names[3])
     assert not [url for url in requests if "leak" in url or not url.startswith((server[0], "data:", "blob:"))]
+
+
+def test_the_back_button_leads_out_of_the_app(page, server):
+    page.goto("data:text/html,<title>Before</title>")
+    page.goto(server[0])
+    expect(finding(page)).to_contain_text("Predict")
+    go(page, "Uncertainty")
+    page.wait_for_url(re.compile(r"/uncertainty\?visit="))
+    for _ in range(6):
+        if page.url.startswith("http"):
+            page.go_back()
+            page.wait_for_timeout(1200)
+    assert page.title() == "Before"

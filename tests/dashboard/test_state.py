@@ -283,3 +283,15 @@ def test_a_refusal_names_the_control_and_stays_until_the_file_is_read(visit):
     assert "“Dates”" in visit.go("data").error[0].value
     visit.app.selectbox(key="read_day_first").select("Day first: 31/12").run()
     assert visit.finding.startswith("Predict y")
+
+
+def test_the_point_chosen_on_a_front_is_the_model_that_is_used_for_that_target_alone(visit):
+    visitor = visit.visitor
+    visitor.add_targets(["z"])
+    visitor.study = visitor.study.with_model("lssvm", select_inputs="pareto")
+    app = visit.run()
+    next(pills for pills in app.button_group if pills.key.startswith("tappable_front")).set_value(1).run()
+    visit.wait()
+    assert visit.go("predict").selectbox(key="predict_model").value == "lssvm"
+    assert len(visitor.tuning.results.by_target["y"].model("lssvm").preparation.needs) == 1
+    assert visitor.study.for_target("z").lssvm.select_inputs == "pareto"

@@ -71,7 +71,7 @@ def show_new_rows(visitor: Visitor, desks: Sequence[Desk], top: DeltaGenerator, 
     st.dataframe(
         table.head(SHOWN_ROWS),
         column_order=[*added, *frame.columns],
-        column_config=show.digits(table[added].select_dtypes("number").columns),
+        column_config=show.answer_columns(table[added]),
         hide_index=True,
         alt="New rows with their predictions",
     )

@@ -70,7 +70,8 @@ def _details(task: ModelTask, report: Report) -> None:
     if found.open:
         with found:
             cells = tables.found_table(report)
-            st.dataframe(cells, hide_index=True, height=show.height_of(len(cells)), alt="The hyperparameters found")
+            with st.container(height=show.height_of(len(cells)), border=False):
+                show.table(cells, "The hyperparameters found")
             show.glossary("What the parameters are", terms.PARAMETERS[task.settings.model])
     elif relevance.open and report.relevance:
         with relevance:

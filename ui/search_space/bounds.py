@@ -6,9 +6,10 @@ import pandas as pd
 import streamlit as st
 
 from swarmfit.errors import InputError
+from swarmfit.fitted.settings import WIDEST_BOUND
 from swarmfit.search.space import Dimension, log_of
 from ui.widgets import show
-from ui.widgets.controls import Fields, attempt
+from ui.widgets.controls import Fields, attempt, complaint
 
 # In pixels. Together they fit half of a page 1280 wide, with a scroll bar.
 WIDTHS = {"Parameter": 175, "Lower": 66, "Upper": 66, "Lower log10": 100, "Upper log10": 100}
@@ -19,6 +20,13 @@ def _row_height(names: list[str]) -> int:
     """Enough for the longest name. Streamlit wraps text only in rows that are three lines tall."""
     lines = max(len(textwrap.wrap(name, LINE_CHARACTERS)) for name in names)
     return show.ROW_PIXELS if lines == 1 else LINE_PIXELS * min(max(lines, 3), 6)
+
+
+def _check(row: Dimension, low: float, high: float) -> None:
+    if max(abs(low), abs(high)) > WIDEST_BOUND:
+        raise InputError(f"{row.label} must lie between {row.real(-WIDEST_BOUND):g} and {row.real(WIDEST_BOUND):g}.")
+    if low > high:
+        raise InputError(f"The lower bound of {row.label}, {row.real(low):g}, is above the upper, {row.real(high):g}.")
 
 
 def edit_bounds(fields: Fields, dimensions: tuple[Dimension, ...]) -> None:
@@ -48,6 +56,9 @@ def edit_bounds(fields: Fields, dimensions: tuple[Dimension, ...]) -> None:
                 if value is None:
                     raise InputError(f"A bound of {row.label} cannot be empty.")
                 ends[heading[:5]] = log_of(value, row) if heading in ends else value
+            _check(row, ends["Lower"], ends["Upper"])
+            # A row for all inputs stands for any bounds that each had before.
+            bounds = {name: each for name, each in bounds.items() if not name.startswith(f"{row.key}:")}
             bounds[row.key] = (ends["Lower"], ends["Upper"])
         fields.set(bounds=bounds)
 
@@ -55,7 +66,7 @@ def edit_bounds(fields: Fields, dimensions: tuple[Dimension, ...]) -> None:
     st.data_editor(
         cells,
         key=key,
-        on_change=lambda: attempt(apply),
+        on_change=lambda: attempt(edits, apply),
         hide_index=True,
         height=show.height_of(len(rows), row_height),
         row_height=row_height,
@@ -65,3 +76,4 @@ def edit_bounds(fields: Fields, dimensions: tuple[Dimension, ...]) -> None:
         | {name: st.column_config.NumberColumn(format="%.4g", width=WIDTHS[name]) for name in cells.columns[1:]},
         alt="Bounds of the search, in real values and in log10",
     )
+    complaint(edits)

@@ -8,7 +8,7 @@ a file is uploaded; from then on the way back is a resume link that the visitor 
 import os
 import secrets
 import threading
-from urllib.parse import urlencode, urljoin
+from urllib.parse import urlencode, urljoin, urlsplit
 
 import streamlit as st
 from cachetools import TTLCache
@@ -59,9 +59,20 @@ def current_visitor() -> Visitor:
     visitor: Visitor = st.session_state["visitor"]
     hidden = is_hidden(visitor)
     _registry("visits").keep(visitor.token, None if hidden else visitor)
-    if st.query_params.to_dict() != (wanted := {} if hidden else {"visit": visitor.token}):
-        st.query_params.from_dict(wanted)
+    _write_address({} if hidden else {"visit": visitor.token})
     return visitor
+
+
+def _write_address(wanted: dict[str, str]) -> None:
+    """Each change is a step in the browser's history. So one that Back has undone waits for the next click."""
+    given, page = st.query_params.to_dict(), st.context.url
+    came_back = wanted and st.session_state.pop("address_of", "") == page and given != wanted
+    is_front_door = page and not urlsplit(page).path.strip("/")
+    if came_back or (wanted and is_front_door):
+        return
+    if given != wanted:
+        st.query_params.from_dict(wanted)
+    st.session_state["address_of"] = page
 
 
 def is_hidden(visitor: Visitor) -> bool:

@@ -12,7 +12,7 @@ from swarmfit.study.results import Results
 from swarmfit.study.tasks import Task, estimate_seconds
 from swarmfit.tuning.dataset import Dataset
 from swarmfit.words import duration
-from ui.navigation import screen
+from ui.navigation import open_screen, screen
 from ui.state.bench import warm_up
 from ui.state.hosting import runner
 from ui.state.slot import Slot
@@ -42,7 +42,7 @@ def run_button(visitor: Visitor, label: str | None = None, primary: bool = True)
 
 def start_run(visitor: Visitor) -> None:
     attempt("page", visitor.run)
-    st.switch_page(screen("run"))
+    open_screen("run")
 
 
 def need_dataset(visitor: Visitor) -> Dataset:

@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from swarmfit.errors import InputError
 from swarmfit.notes import Note, sentences
 from swarmfit.notes.wording import Weight
 from swarmfit.present.charts import accuracy
@@ -63,9 +64,21 @@ def paper_switch() -> None:
 
 
 def download(label: str, name: str, make: Callable[[], bytes], **options: Any) -> None:
+    """The file is made apart from any page, so why one was refused can only be shown when the page is next drawn."""
+    refusals: list[str] = st.session_state.setdefault(f"refused_{name}", [])
+
+    def made() -> bytes:
+        try:
+            return make()
+        except InputError as error:
+            refusals.append(str(error))
+            raise
+
+    if refusals:
+        st.error(plain(refusals.pop()), icon=":material/error:")
     st.download_button(
         label,
-        make,
+        made,
         name,
         key=f"download_{name.replace('.', '_')}",
         on_click="ignore",
@@ -129,11 +142,6 @@ def glossary(title: str, meanings: Mapping[str, str]) -> None:
 
 def explained(meanings: Mapping[str, str]) -> str:
     return "\n".join(f"- **{term}.** {meaning}" for term, meaning in meanings.items())
-
-
-def digits(columns: Iterable[str]) -> dict[str, Any]:
-    """Column settings for a dataframe, to show these numbers to four significant digits."""
-    return {name: st.column_config.NumberColumn(format="%.4g") for name in columns}
 
 
 def answer_columns(answers: pd.DataFrame) -> dict[str, Any]:
