@@ -78,14 +78,15 @@ with view:
                 st.caption(f"The first {PREVIEW_ROWS:,} rows.")
     else:
         with against if against.open else spread:
+            cleaned = source.cleaned(data)
             names = list(data.inputs) if against.open else [data.target, *data.inputs]
             start = show.page_picker("Columns", len(names), CHARTS_A_PAGE) if len(names) > CHARTS_A_PAGE else 0
             with st.grid(min_column_width=230):
                 for place, name in enumerate(names[start : start + CHARTS_A_PAGE]):
                     if against.open:
-                        figure = columns.against_target(source.frame[name], source.frame[data.target])
+                        figure = columns.against_target(cleaned[name], cleaned[data.target])
                     else:
-                        figure = columns.distribution(source.frame[name])
+                        figure = columns.distribution(cleaned[name])
                     show.chart(figure, f"column_{place}", f"Values of {name}", toolbar=False)
             if against.open and len(source.frame) > columns.MOST_POINTS:
                 st.caption(f"{columns.MOST_POINTS} rows are drawn, evenly spaced through the table.")

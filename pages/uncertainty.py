@@ -1,3 +1,5 @@
+from functools import partial
+
 import streamlit as st
 
 from swarmfit.fitted.calibration import level_notes
@@ -7,6 +9,7 @@ from swarmfit.study.runs import Part
 from ui.navigation import enter
 from ui.uncertainty import residuals
 from ui.widgets import show
+from ui.widgets.controls import control
 from ui.widgets.running import need_results
 from ui.widgets.text import plain
 
@@ -18,16 +21,10 @@ top = st.container()
 
 controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
 with controls:
-    best = results.best(tuned_only=True)[0].method
-    method = st.selectbox(
-        "Model",
-        list(runs),
-        list(runs).index(best),
-        results.labels.__getitem__,
-        key="interval_model",
-        persist_state="session",
-        width=220,
-    )
+    asked = visitor.asked(results.study.data.target)
+    method = asked.method if asked.method in runs else results.best(tuned_only=True)[0].method
+    choose, names = partial(setattr, asked, "method"), results.labels.__getitem__
+    control(st.selectbox, "Model", "interval_model", method, choose, options=list(runs), format_func=names, width=220)
     help = "The share of new rows that an interval should hold."
     percent = st.slider(
         "Interval", 50, 99, 95, format="%d%%", key="level", persist_state="session", width=280, help=help

@@ -295,3 +295,10 @@ def test_the_point_chosen_on_a_front_is_the_model_that_is_used_for_that_target_a
     assert visit.go("predict").selectbox(key="predict_model").value == "lssvm"
     assert len(visitor.tuning.results.by_target["y"].model("lssvm").preparation.needs) == 1
     assert visitor.study.for_target("z").lssvm.select_inputs == "pareto"
+
+
+def test_rows_whose_target_is_a_code_are_neither_counted_nor_charted(visit):
+    frame = reference_problem(160)
+    visit.upload(frame.assign(y=frame["y"].mask(frame.index < 4, -999)))
+    assert "156 rows to learn from" in visit.finding
+    assert visit.visitor.source.cleaned(visit.visitor.study.data)["y"].min() > -9

@@ -9,8 +9,8 @@ from swarmfit.data.reader import FILE_TYPES
 from ui.state.records import Upload
 from ui.state.visitor import SAVED_TYPE, Visitor
 from ui.widgets import show
-from ui.widgets.controls import READING_LABELS, button, choice, control, empty_box, file_box, paste_box, show_refusal
-from ui.widgets.text import plain
+from ui.widgets.controls import button, choice, control, empty_box, file_box, paste_box, show_refusal
+from ui.widgets.text import READING_LABELS, plain
 
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", "whitespace": "Spaces"}
 ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "gbk", "big5", "shift_jis", "euc_kr")

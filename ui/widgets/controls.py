@@ -5,7 +5,6 @@ A change that the engine refuses leaves a complaint beside its control, and the 
 """
 
 import math
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -18,19 +17,7 @@ from swarmfit.errors import InputError
 from swarmfit.study.spec import Study
 from ui.state.hosting import limits
 from ui.state.visitor import Visitor
-from ui.widgets.text import plain
-
-# The reader's options, as the Data screen labels them.
-READING_LABELS = {
-    "sheet": "Sheet or matrix",
-    "encoding": "Encoding",
-    "separator": "Separator",
-    "decimal": "Decimal mark",
-    "day_first": "Dates",
-    "transpose": "Measurements are in",
-    "header_row": "Row with the names",
-}
-OPTION = re.compile(rf"\b((?:[Ss]et(?: another)?|fit|or) )({'|'.join(READING_LABELS)})\b")
+from ui.widgets.text import advice
 
 
 def attempt(key: str, action: Callable[..., object], *arguments: Any) -> None:
@@ -48,8 +35,7 @@ def complaint(key: str, stays: bool = False) -> None:
 
 
 def show_refusal(message: str) -> None:
-    worded = OPTION.sub(lambda found: f"{found[1]}“{READING_LABELS[found[2]]}”", message)
-    st.error(plain(worded), icon=":material/error:")
+    st.error(advice(message), icon=":material/error:")
 
 
 def button(label: str, key: str, action: Callable[[], object], **options: Any) -> None:

@@ -14,7 +14,7 @@ from swarmfit.present.charts import accuracy
 from swarmfit.present.charts.style import CONFIG, for_paper, thinning_note
 from swarmfit.present.digits import number_format
 from swarmfit.words import count
-from ui.widgets.text import plain
+from ui.widgets.text import advice, plain
 
 ROWS_IN_VIEW, ROW_PIXELS = 6, 35
 NOTES_IN_VIEW = 3
@@ -106,7 +106,7 @@ def notes(said: Iterable[Note], key: str = "notes") -> None:
         return
     leading = every if len(every) <= NOTES_IN_VIEW + 1 else _leading(said)
     with st.container(key=key, gap="xsmall"):
-        st.info(_bullets(leading) if len(leading) > 1 else plain(leading[0]), icon=":material/info:")
+        st.info(_bullets(leading) if len(leading) > 1 else advice(leading[0]), icon=":material/info:")
         if rest := [sentence for sentence in every if sentence not in leading]:
             st.expander(count(len(rest), "more note"), type="compact").markdown(_bullets(rest))
 
@@ -124,7 +124,7 @@ def _leading(said: Sequence[Note]) -> list[str]:
 
 
 def _bullets(lines: Iterable[str]) -> str:
-    return "\n".join(f"- {plain(line)}" for line in lines)
+    return "\n".join(f"- {advice(line)}" for line in lines)
 
 
 def folded(title: str, key: str, draw: Callable[[], None]) -> None:

@@ -79,8 +79,16 @@ class Source:
         notes = tuple(each for each in self.notes if each.kind not in ("test_file_rows", "of_test_file"))
         return replace(self, frame=frame, notes=notes, test_rows=0, tables=self.tables[:1])
 
+    def cleaned(self, data: DataSettings) -> pd.DataFrame:
+        """With codes missing and blanks as none, as a model would take them, while the settings can be used."""
+        try:
+            return self.dataset(data).preparation.cleaned(self.frame)
+        except InputError:
+            return self.frame
+
     def rows_to_learn_from(self, data: DataSettings) -> int:
-        return int(self.frame[list(data.targets)].iloc[: len(self.frame) - self.test_rows].notna().any(axis=1).sum())
+        targets = self.cleaned(data)[list(data.targets)].iloc[: len(self.frame) - self.test_rows]
+        return int(targets.notna().any(axis=1).sum())
 
     @property
     def as_written(self) -> pd.DataFrame:

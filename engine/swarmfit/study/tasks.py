@@ -65,6 +65,7 @@ class ModelTask:
         fitting = fit_seconds(
             method_for(self.settings, rows, self.baseline), self.settings, rows, inputs, check_intervals
         )
+        fitting *= 1.5 if self.data.validation == "groups" else 1  # intervals are sized for two kinds of row
         return 0.01 + 1e-7 * rows * inputs + fitting / share + (0.0 if self.baseline else _thinking(self.settings))
 
 
