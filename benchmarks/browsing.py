@@ -98,7 +98,9 @@ async def what_if_milliseconds(page: Page) -> tuple[int, int]:
 
 async def cancel_seconds(page: Page) -> float:
     await page.locator(".st-key-cancel button").click()
-    return await seconds(page.wait_for_function("document.body.innerText.includes('Cancelled.')", timeout=60_000))
+    return await seconds(
+        page.wait_for_function("/Cancelled|Stopped early/.test(document.body.innerText)", timeout=60_000)
+    )
 
 
 @contextlib.asynccontextmanager

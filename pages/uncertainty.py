@@ -23,8 +23,8 @@ controls = st.container(horizontal=True, vertical_alignment="bottom", gap="mediu
 with controls:
     asked = visitor.asked(results.study.data.target)
     method = asked.method if asked.method in runs else results.best(tuned_only=True)[0].method
-    choose, names = partial(setattr, asked, "method"), results.labels.__getitem__
-    control(st.selectbox, "Model", "interval_model", method, choose, options=list(runs), format_func=names, width=220)
+    choose, label = partial(setattr, asked, "method"), results.labels.__getitem__
+    control(st.selectbox, "Model", "interval_model", method, choose, options=list(runs), format_func=label, width=220)
     help = "The share of new rows that an interval should hold."
     percent = st.slider(
         "Interval", 50, 99, 95, format="%d%%", key="level", persist_state="session", width=280, help=help

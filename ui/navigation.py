@@ -60,6 +60,7 @@ def _stay(visitor: Visitor) -> None:
     """On any screen, tell the jobs that their visitor is still here."""
     for slot in visitor.slots.values():
         if slot.job:
+            slot.claim()
             slot.job.note_interest(for_good=bool(visitor.resume_token))
 
 

@@ -58,3 +58,19 @@ def test_an_example_survives_a_refresh_and_a_link_restores_its_settings(page, ad
     assert "visit=" not in link
     page.goto(link.replace("/data?", "/search_space?"))
     expect(page.locator(".st-key-settings_gpr")).to_contain_text("3,030 candidates, over 5 parameters")
+
+
+def test_a_run_is_cancelled_by_its_own_window_also_after_a_refresh_and_by_no_other(browser, page, address):
+    page.goto(f"{address}/search_space")
+    page.locator(".st-key-gpr_preset").get_by_text("Classic").click()
+    expect(page.locator(".st-key-settings_gpr")).to_contain_text("3,030 candidates")
+    page.locator(".st-key-run button").click()
+    expect(page.locator(".st-key-live_gpr")).to_be_visible()
+    other = browser.new_page()
+    other.goto(page.url)
+    other.get_by_role("button", name="Stop watching").click()
+    expect(finding(other)).to_have_text("There are no results yet.")
+    other.close()
+    page.reload()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("PSO-GPR is only half tuned")).to_be_visible()

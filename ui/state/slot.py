@@ -1,6 +1,9 @@
 """The latest job of one kind, and the results before it."""
 
-import copy
+from dataclasses import dataclass
+
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from swarmfit.jobs.job import Job
 from swarmfit.study.results import Results
@@ -10,27 +13,42 @@ from swarmfit.study.tasks import Task
 from ui.state.hosting import limits, runner
 
 
+@dataclass
+class _Owner:
+    """Of a job that several visitors may watch. Copies of a slot share one."""
+
+    slot: "Slot"
+    window: str | None
+
+
+def _window() -> str | None:
+    context = get_script_run_ctx(suppress_warning=True)
+    return context.session_id if context else None
+
+
 class Slot:
     def __init__(self, earlier: Results | None = None) -> None:
         self.job: Job | None = None
-        self.owns_job = True
+        self._owner = _Owner(self, None)
         self._earlier = earlier
         self._whole: Results | None = None
 
-    def lent(self) -> "Slot":
-        """For another visitor, who may watch the job but not end it."""
-        other = copy.copy(self)
-        other.owns_job = False
-        return other
+    def claim(self) -> bool:
+        """Whether the job is this visitor's to end. It passes on once its window is gone, as after a refresh."""
+        owner = self._owner
+        is_gone = owner.window and runtime.exists() and not runtime.get_instance().is_active_session(owner.window)
+        if owner.slot is self or is_gone:
+            owner.slot, owner.window = self, _window()
+        return owner.slot is self
 
     def start(self, source: Source, study: Study, tasks: list[Task]) -> None:
         if not self.running:
             self._earlier = earlier = self.results
             self._whole = earlier if earlier and earlier.is_whole else self._whole
-            self.job, self.owns_job = runner().submit(source, study, tasks, earlier, limits()), True
+            self.job, self._owner = runner().submit(source, study, tasks, earlier, limits()), _Owner(self, _window())
 
     def cancel(self, at_once: bool = False) -> None:
-        if not self.owns_job:
+        if not self.claim():
             self.job = None
         elif self.job:
             (self.job.stop if at_once else self.job.cancel)()

@@ -56,7 +56,7 @@ class Visitor:
         """From here on, nothing that either does reaches the other."""
         other = copy.copy(self)
         other.token, other._memories = secrets.token_urlsafe(16), copy.deepcopy(self._memories)
-        other.slots = {kind: slot.lent() for kind, slot in self.slots.items()}
+        other.slots = {kind: copy.copy(slot) for kind, slot in self.slots.items()}
         return other
 
     @property

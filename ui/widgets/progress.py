@@ -50,7 +50,7 @@ def watch(slot: Slot, curves: bool = False, runs_shown: int | None = None) -> No
         status = f"{findings.progress(job)} · about {duration(job.seconds_left)} left"
     with st.container(horizontal=True, vertical_alignment="bottom", key="progress"):
         st.progress(job.fraction, text=plain(status))
-        if not slot.owns_job:
+        if not slot.claim():
             help = "The run was started in another window, which alone can cancel it."
             st.button("Stop watching", key="cancel", icon=":material/close:", on_click=slot.cancel, help=help)
         elif job.cancelled_at and time.monotonic() - job.cancelled_at > PATIENCE_SECONDS:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from swarmfit.arrays import Floats
+from swarmfit.data.splits import number_rows
 from swarmfit.errors import InputError
 from swarmfit.fitted.blend import Member
 from swarmfit.fitted.settings import Transform
@@ -85,7 +86,17 @@ def _wants_family_term(problem: Problem, kernels: tuple[str, ...]) -> bool:
     settings = problem.settings
     if settings.preset == "classic" or settings.kernels:
         return False
-    return problem.by_groups or (settings.preset == "accurate" and len(kernels) == 1)
+    if problem.by_groups or not problem.family:
+        return problem.by_groups
+    return settings.preset == "accurate" and len(kernels) == 1 and _levels_differ(problem)
+
+
+def _levels_differ(problem: Problem) -> bool:
+    """Whether families' means scatter more than their rows' own scatter would make them."""
+    families, y = number_rows(problem.rows.x[:, problem.family]), problem.rows.y
+    means = (np.bincount(families, y) / np.bincount(families))[families]
+    between = families.max()
+    return bool(np.var(means) * (len(y) - between - 1) > between * np.var(y - means))
 
 
 def _is_piled_at_an_end(y: Floats) -> bool:
