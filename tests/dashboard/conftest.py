@@ -59,6 +59,12 @@ def page(browser):
     page.close()
 
 
+@pytest.fixture(autouse=True)
+def main_module(monkeypatch):
+    """AppTest leaves the app as `__main__`, which any process that a later test spawns would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
+
 @pytest.fixture
 def recorded_downloads(monkeypatch):
     def download(label, name, make, **options):
