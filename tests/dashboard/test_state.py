@@ -302,3 +302,16 @@ def test_rows_whose_target_is_a_code_are_neither_counted_nor_charted(visit):
     visit.upload(frame.assign(y=frame["y"].mask(frame.index < 4, -999)))
     assert "156 rows to learn from" in visit.finding
     assert visit.visitor.source.cleaned(visit.visitor.study.data)["y"].min() > -9
+
+
+def test_why_a_download_was_refused_is_shown_when_the_page_is_next_drawn(monkeypatch):
+    def too_large(saved):
+        raise InputError("The file is too large")
+
+    makers = {}
+    monkeypatch.setattr("ui.widgets.saving.pack_study", too_large)
+    monkeypatch.setattr("streamlit.download_button", lambda label, make, name, **_: makers.update({name: make}))
+    visit = Visit()
+    with pytest.raises(InputError):
+        makers["study.swarmfit"]()
+    assert visit.go("data").error[0].value == "The file is too large"
