@@ -121,7 +121,7 @@ def _sizes(fields: Fields, comparison: Comparison) -> None:
 def _switches(fields: Fields, comparison: Comparison) -> None:
     visitor = fields.visitor
     with st.container(horizontal=True, gap="medium"):
-        if comparison.problem == "data" and visitor.study.data.validation != "time" and not visitor.source.test_rows:
+        if comparison.problem == "data" and not visitor.source.has_one_split(visitor.study.data):
             fields.control(
                 st.toggle,
                 "Redraw the split in each repeat",

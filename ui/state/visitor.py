@@ -104,8 +104,7 @@ class Visitor:
         """Optimisers are compared on the target that is shown."""
         study = self.study
         study = study.for_target(self.shown_target) if self.shown_target in study.data.other_targets else study
-        is_fixed = study.data.validation == "time" or self.source.test_rows  # so there is no split to redraw
-        return study.with_comparison(redraw_split=False) if is_fixed else study
+        return study.with_comparison(redraw_split=False) if self.source.has_one_split(study.data) else study
 
     def narrow(self, bounds: dict[Model, Any]) -> None:
         self.study = self.study.taking(self.compared.with_comparison(bounds=bounds))

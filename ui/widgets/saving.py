@@ -7,8 +7,7 @@ from swarmfit.study.comparison.planning import plan_comparison
 from swarmfit.study.planning import plan
 from swarmfit.study.saving import pack_study
 from swarmfit.study.settings_file import SettingsFile
-from ui.state.hosting import is_shared
-from ui.state.sessions import example_link, resume_link
+from ui.state.sessions import example_link, is_hidden, resume_link
 from ui.state.visitor import Visitor
 from ui.widgets import show
 
@@ -21,11 +20,13 @@ def save_menu(visitor: Visitor) -> None:
         comparison = None  # one file is about one table
 
     def caveat() -> str:
-        said = [standing.out_of_date(results, source, plan(source, study)) if results else ""]
-        said += [standing.out_of_date(comparison, source, plan_comparison(compared))] if comparison else []
-        stale = next(filter(None, said), "")
-        stopped = f"Stopped early. {standing.unfinished(results)}" if results and not results.is_whole else ""
-        return f"{f'Out of date. {stale}' if stale else ''} {stopped}".strip()
+        stale = standing.out_of_date(results, source, plan(source, study)) if results else ""
+        if comparison and not stale:
+            stale = standing.out_of_date(comparison, source, plan_comparison(compared))
+        said = [f"Out of date. {stale}"] if stale else []
+        if results and not results.is_whole:
+            said.append(f"Stopped early. {standing.unfinished(results)}")
+        return " ".join(said)
 
     def report() -> bytes:
         from swarmfit.present.report.html import to_html
@@ -52,7 +53,7 @@ def save_menu(visitor: Visitor) -> None:
         if visitor.example:
             st.caption("A link to this example with these settings:")
             st.code(example_link(visitor), language=None, width=340)
-        if is_shared() and visitor.has_uploaded:
+        if is_hidden(visitor):
             st.caption("This server is shared, so a refresh forgets your file. Anyone with a resume link can see it.")
             if visitor.resume_token or st.button("Make a private resume link", key="resume"):
                 st.code(resume_link(visitor), language=None, width=340)

@@ -39,7 +39,7 @@ def plan(source: Source, study: Study, baselines: Iterable[str] = BASELINES) -> 
 
 def _is_small(source: Source, data: DataSettings) -> bool:
     rows = source.frame[data.target].count()
-    if source.test_rows or data.validation == "time" or rows > QUICK_ROWS:
+    if source.has_one_split(data) or rows > QUICK_ROWS:
         return False
     columns = [name for name in data.group_by if name in source.frame]
     groups = len(source.frame[columns].drop_duplicates()) if columns else len(data.blocks) + 1

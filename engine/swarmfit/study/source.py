@@ -79,6 +79,10 @@ class Source:
         notes = tuple(each for each in self.notes if each.kind not in ("test_file_rows", "of_test_file"))
         return replace(self, frame=frame, notes=notes, test_rows=0, tables=self.tables[:1])
 
+    def has_one_split(self, data: DataSettings) -> bool:
+        """Time order, or a test file, leaves no other to draw."""
+        return data.validation == "time" or self.test_rows > 0
+
     def cleaned(self, data: DataSettings) -> pd.DataFrame:
         """With codes missing and blanks as none, as a model would take them, while the settings can be used."""
         try:

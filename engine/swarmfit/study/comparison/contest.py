@@ -109,9 +109,9 @@ class Contest:
 
     @property
     def overlap(self) -> float:
-        """Test rows for each training row, if splits were redrawn. Time order, or a test file, leaves only one."""
+        """Test rows for each training row, if splits were redrawn."""
         study = self.results.study
-        is_fixed = study.data.validation == "time" or self.results.source.test_rows
+        is_fixed = self.results.source.has_one_split(study.data)
         share = study.data.test_share
         return share / (1 - share) if self.on_data and study.comparison.redraw_split and not is_fixed else 0.0
 
