@@ -49,7 +49,7 @@ predicted = models[0].predicted
 with controls, st.container(horizontal=True, horizontal_alignment="right"):
     residuals.offer_intervals(results, models[0], part, level)
 with top:
-    show.finding(findings.trust(predicted, part, run.calibration_rows, level, target))
+    show.finding(findings.trust(run, part, level, target))
     show.notes(level_notes(run.calibration_rows, level))
 
 scores = interval_tables.interval_scores(predicted, level)

@@ -259,6 +259,7 @@ def test_a_cancelled_run_says_so_everywhere_and_the_complete_one_can_be_had_back
     for screen in ("run", "uncertainty", "predict", "compare"):
         assert "half tuned" in visit.go(screen).warning[0].value
         assert "LSSVM never ran" in visit.app.warning[0].value
+        assert screen != "uncertainty" or "are those of a half-tuned model" in visit.finding
     assert not any("recommended" in caption.value for caption in visit.app.caption)
     visit.app.button(key="last_complete").click().run()
     assert visitor.tuning.results is complete

@@ -13,7 +13,7 @@ from swarmfit.present import terms
 from swarmfit.present.digits import number_format, written
 from swarmfit.present.interval_tables import BINS
 from swarmfit.study.results import Results
-from swarmfit.study.runs import Part, Predicted
+from swarmfit.study.runs import ModelRun, Part, Predicted
 from swarmfit.study.tasks import JOINT
 from swarmfit.tuning.outcome import learned
 from swarmfit.use.answers import Requirement
@@ -120,8 +120,9 @@ def split(results: Results) -> str:
     )
 
 
-def trust(predicted: Predicted, part: Part, calibration_rows: int, level: float, target: str) -> str:
+def trust(run: ModelRun, part: Part, level: float, target: str) -> str:
     """Whether the intervals hold on these rows, and where the model is weakest."""
+    predicted = run.parts[part]
     intervals, mean = predicted.distribution.interval(level), predicted.distribution.mean
     hits, rows = int(covered(predicted.actual, intervals).sum()), len(predicted.rows)
     low, high = binomial_range(hits, rows)
@@ -130,7 +131,9 @@ def trust(predicted: Predicted, part: Part, calibration_rows: int, level: float,
         verdict = f"were sized on these rows, so only the test rows can confirm them: {held}"
     elif high < level:
         verdict = f"are too narrow: {held}"
-    elif level_notes(calibration_rows, level):
+    elif run.cancelled:
+        verdict = f"are those of a half-tuned model: {held}"
+    elif level_notes(run.calibration_rows, level):
         verdict = f"rest on too few rows to be trusted, though {held}"
     elif low > level:
         verdict = f"are on the safe side: {held}"

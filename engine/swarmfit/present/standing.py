@@ -22,7 +22,7 @@ def unfinished(results: Results) -> str:
     ]
     half = [task.label for task, run in results.tuned if run.cancelled]
     said = ["What follows is the best found so far."]
-    said += [f"{joined(half)} is only half tuned, and its intervals are untested."] if half else []
+    said += [f"{joined(half)} is only half tuned."] if half else []
     return " ".join([*said, *([f"{joined(never)} never ran."] if never else [])])
 
 

@@ -65,7 +65,7 @@ def _study(results: Results) -> Iterator[Block]:
     (best,) = accuracy.shown([(task, run)], "test")
     yield "finding", findings.headline(results)
     yield "text", findings.behind_the_headline(results)
-    yield "text", findings.trust(best.predicted, "test", run.calibration_rows, LEVEL, target)
+    yield "text", findings.trust(run, "test", LEVEL, target)
     yield "section", "The data"
     yield "text", findings.split(results)
     yield "list", sentences(results.notes()) or ["The checks found nothing, and no row or column was changed."]
