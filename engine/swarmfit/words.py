@@ -34,6 +34,11 @@ def figure(value: float, digits: int = 3) -> str:
     return f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(rounded))))}f}"
 
 
+def exactly(value: float) -> str:
+    """A number as it was typed."""
+    return f"{value:g}" if float(f"{value:g}") == value else f"{value:.15g}"
+
+
 def duration(seconds: float) -> str:
     if seconds < 90:
         return f"{max(seconds, 1):.0f} s"

@@ -35,7 +35,7 @@ class Asked:
 
     @property
     def requirement(self) -> Requirement | None:
-        return None if self.value is None else Requirement(self.value, self.at_least)
+        return Requirement.of(*((self.value, None) if self.at_least else (None, self.value)))
 
 
 @dataclass

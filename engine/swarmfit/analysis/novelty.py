@@ -51,6 +51,12 @@ class Novelty:
         # |a - b|^2 / 2, less the part that is the same for every row.
         return np.argsort(self._halves - self._standard @ self._placed(point), kind="stable")[:how_many]
 
+    def remoteness(self, x: Floats) -> Floats:
+        """Each row's distance from the nearest training row. Beyond 1, it is a new combination."""
+        placed = self._placed(x)
+        squares = np.sum(placed**2, axis=1) + 2 * np.min(self._halves - placed @ self._standard.T, axis=1)
+        return np.asarray(np.sqrt(np.maximum(squares, 0.0)) / self._reach)
+
     def reasons(self, x: Floats, doubt: Floats | None = None) -> list[str]:
         """Why each row is to be treated with care; empty for a row that is not."""
         doubt = np.zeros(x.shape) if doubt is None else doubt

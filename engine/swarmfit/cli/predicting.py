@@ -5,7 +5,6 @@ from pathlib import Path
 
 from swarmfit.cli.options import Reading
 from swarmfit.cli.output import print_notes
-from swarmfit.errors import InputError
 from swarmfit.formats.model_file import unpack_models
 from swarmfit.formats.writing import check_outputs, write_atomically
 from swarmfit.present import exports
@@ -23,10 +22,7 @@ def predict(
     at_most: float | None,
 ) -> None:
     check_outputs([output], reads=[model_path, file])
-    if None not in (at_least, at_most):
-        raise InputError("Give --at-least or --at-most, not both.")
-    limit = at_most if at_least is None else at_least
-    requirement = None if limit is None else Requirement(limit, at_most is None)
+    requirement = Requirement.of(at_least, at_most)
     saved = unpack_models(model_path)
     frame, result, notes = read_new_rows(saved.models, file, **vars(reading))
     frame, notes = by_position(frame, notes, saved.models[0], saved.named)

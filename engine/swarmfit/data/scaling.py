@@ -47,6 +47,13 @@ class Scaling:
             x = np.where(self.wild > 0, drawn_in, x)
         return np.ascontiguousarray((x - self.centre) / self.unit)
 
+    def undo(self, scaled: Floats) -> Floats:
+        x = scaled * np.where(np.isfinite(self.unit), self.unit, 0.0) + self.centre
+        inside = np.clip(x, self.low, self.high)
+        width = np.where(self.wild > 0, self.high - self.low, np.inf)
+        beyond = np.sign(x - inside) * (self.high - self.low) * np.expm1(np.expm1(np.abs(x - inside) / width))
+        return np.where(self.wild > 0, inside + beyond, x)
+
 
 def _without_wild_values(x: Floats) -> Floats:
     if len(x) < FEWEST_ROWS_TO_JUDGE:

@@ -31,6 +31,7 @@ from swarmfit.tuning.fitting import fit_targets
 from swarmfit.tuning.posing import Request
 from swarmfit.tuning.problem import FEWEST_ROWS
 from swarmfit.tuning.report import report
+from swarmfit.use.together import between_targets, covariance, joint_scores
 
 Table = pd.DataFrame | ArrayLike
 # The parameters that describe the table, which `DataSettings` has under the same names.
@@ -89,10 +90,15 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             given["random_state"] = self.models_[0].seed
         write_atomically(path, pack_models(SavedModels(self.models_, self._is_named, given)))
 
-    def predict(self, X: Table, return_std: bool = False) -> Floats | tuple[Floats, Floats]:
-        """The mean of each new observation, and on request its standard deviation, noise included."""
+    def predict(self, X: Table, return_std: bool = False, return_cov: bool = False) -> Floats | tuple[Floats, Floats]:
+        """The mean of each new observation; on request their standard deviations or covariance, noise included."""
+        if return_std and return_cov:
+            raise InputError("Ask for return_std or return_cov, not both.")
         each = self._distributions(X)
         mean = _by_target([distribution.mean for distribution in each])
+        if return_cov:
+            pairs = zip(each, self._shared_errors(X), strict=True)
+            return mean, _by_target([covariance(*pair) for pair in pairs], axis=2)
         return (mean, _by_target([distribution.std for distribution in each])) if return_std else mean
 
     def predict_interval(self, X: Table, level: float = 0.95) -> Floats:
@@ -105,6 +111,15 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def predict_distribution(self, X: Table) -> Any:
         """Each row's `mean`, `std`, `quantiles`, `interval` and `cdf`. For several targets, a list of them."""
         return _one_or_all(self._distributions(X))
+
+    def sample_y(self, X: Table, n_samples: int = 1, random_state: int | np.random.RandomState | None = 0) -> Floats:
+        """Joint draws of new observations, shape (rows, n_samples). Several targets make the second axis."""
+        if not isinstance(n_samples, int | np.integer) or n_samples < 1:
+            raise InputError(f"n_samples must be a whole number of 1 or more, not {n_samples!r}.")
+        each, random = self._distributions(X), check_random_state(random_state)
+        normal = random.standard_normal((len(each), n_samples, len(each[0])))
+        scores = joint_scores(normal, self._shared_errors(X), between_targets(self.models_))
+        return _by_target([one.at_scores(own).T for one, own in zip(each, scores, strict=True)])
 
     def permutation_importance(self, X: Table, y: ArrayLike) -> pd.DataFrame:
         """The RMSE that shuffling each input adds on these rows, which should be held-out ones. One column a target."""
@@ -164,6 +179,10 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             warnings.warn(sentence, stacklevel=3)
         return list(distributions)
 
+    def _shared_errors(self, X: Table) -> list[Floats]:
+        frame = self._new_rows(X)
+        return [model.predictor.shared_error(model.preparation.new_rows(frame)[0].x) for model in self.models_]
+
     def _seed(self) -> int:
         random = check_random_state(self.random_state)
         return int(self.random_state if isinstance(self.random_state, int | np.integer) else random.randint(2**31 - 1))
@@ -176,6 +195,6 @@ def _one_or_all(by_target: list[Any]) -> Any:
     return by_target[0] if len(by_target) == 1 else by_target
 
 
-def _by_target(parts: list[Floats]) -> Floats:
-    """Several targets make the second axis."""
-    return parts[0] if len(parts) == 1 else np.stack(parts, axis=1)
+def _by_target(parts: list[Floats], axis: int = 1) -> Floats:
+    """Several targets make one more axis."""
+    return parts[0] if len(parts) == 1 else np.stack(parts, axis=axis)

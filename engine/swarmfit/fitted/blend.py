@@ -47,14 +47,31 @@ class Blend:
 
     def predict(self, x: Floats, weights: Floats | float = 1.0) -> tuple[Floats, Floats]:
         """The mixture's mean and standard deviation."""
-        reference, (centres, spreads) = self.reference or self.members[0], np.empty((2, len(self.members), len(x)))
-        for i, (member, posterior) in enumerate(zip(self.members, self.posteriors, strict=True)):
-            mean, variance = posterior.predict(self._tagged(x), weights)
-            scaled = member.form.observed(member.vector, mean + np.sqrt(variance) * [[-1], [0], [1]])
-            below, centres[i], above = reference.form.latent(reference.vector, scaled)
-            spreads[i] = (above - below) / 2
+        centres, spreads, _ = self._by_member(x, weights)
         centre = self.shares @ centres
         return centre, np.sqrt(self.shares @ (spreads**2 + (centres - centre) ** 2))
+
+    def shared_error(self, x: Floats) -> Floats:
+        """The correlations of new observations' errors. The diagonal is each one's share that is not its own noise."""
+        centres, spreads, variances = self._by_member(x, 1.0)
+        apart = centres - self.shares @ centres
+        covariance = apart.T * self.shares @ apart
+        for share, posterior, slope in zip(self.shares, self.posteriors, spreads / np.sqrt(variances), strict=True):
+            covariance += np.outer(share * slope, slope) * posterior.covariance(self._tagged(x))
+        # Neighbourhoods each have a scale of their own, which their common solve may exceed.
+        total = np.sqrt(np.maximum(self.shares @ (spreads**2 + apart**2), covariance.diagonal()) + 1e-300)
+        return np.asarray(covariance / np.outer(total, total))
+
+    def _by_member(self, x: Floats, weights: Floats | float) -> tuple[Floats, Floats, Floats]:
+        """Centres and spreads in the reference's latent units, and variances in each member's own."""
+        reference = self.reference or self.members[0]
+        centres, spreads, variances = np.empty((3, len(self.members), len(x)))
+        for i, (member, posterior) in enumerate(zip(self.members, self.posteriors, strict=True)):
+            mean, variances[i] = posterior.predict(self._tagged(x), weights)
+            scaled = member.form.observed(member.vector, mean + np.sqrt(variances[i]) * [[-1], [0], [1]])
+            below, centres[i], above = reference.form.latent(reference.vector, scaled)
+            spreads[i] = (above - below) / 2
+        return centres, spreads, variances
 
     def median(self, x: Floats) -> Floats:
         pairs, x = zip(self.members, self.posteriors, strict=True), self._tagged(x)

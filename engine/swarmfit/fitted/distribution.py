@@ -107,6 +107,10 @@ class Distribution:
         """Standard normal, if the values really come from these distributions."""
         return self.shape.score((self.target.latent(np.asarray(values, dtype=float)) - self.centre) / self.spread)
 
+    def at_scores(self, scores: Floats) -> Floats:
+        """The inverse of `normal_scores`. The rows are on the last axis."""
+        return self.target.observed(self.centre + self.spread * self.shape.size(scores))
+
     def cdf(self, values: ArrayLike) -> Floats:
         """The chance that each row comes out at or below its value."""
         values, (floor, ceiling) = np.asarray(values, dtype=float), self.target.limits
@@ -115,4 +119,4 @@ class Distribution:
         return chance if ceiling is None else np.where(values >= ceiling, 1.0, chance)
 
     def _at(self, score: float) -> Floats:
-        return self.target.observed(self.centre + self.spread * self.shape.size(np.array(score)))
+        return self.at_scores(np.array(score))

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from swarmfit.analysis.novelty import Novelty
-from swarmfit.arrays import Indices
+from swarmfit.arrays import Floats, Indices
+from swarmfit.data.encoding import Column
 from swarmfit.data.gaps import Encoded
 from swarmfit.fitted.distribution import Distribution
 from swarmfit.fitted.predictor import Predictor
@@ -26,6 +27,13 @@ class Habits(NamedTuple):
     missing: tuple[str, ...] = ()
 
 
+class Misses(NamedTuple):
+    """Errors on held-out rows of the table, as normal scores. They show how several targets' errors go together."""
+
+    rows: Indices
+    scores: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class FittedModel:
     target: str
@@ -41,6 +49,8 @@ class FittedModel:
     evaluations: int
     notes: tuple[Note, ...]
     habits: Habits = field(default_factory=Habits)
+    misses: Misses | None = None
+    unused: tuple[Column, ...] = ()  # inputs that were constant or not chosen; a recipe still states them
 
     def predict(self, frame: pd.DataFrame) -> tuple[Distribution, list[Note]]:
         rows, notes = self.preparation.new_rows(frame)

@@ -28,6 +28,10 @@ class Response(Protocol):
         """Of the scaled target."""
         ...
 
+    def shared_error(self, x: Floats) -> Floats:
+        """The correlations of new observations' errors. The diagonal is each one's share that is not its own noise."""
+        ...
+
 
 @dataclass(frozen=True, eq=False)
 class Families:
@@ -73,6 +77,10 @@ class Predictor:
         """Several times quicker than the distribution, and close to its mean."""
         with one_blas_thread():
             return self.target.centre + self.target.unit * self.response.median(self.scaling.apply(x))
+
+    def shared_error(self, x: Floats) -> Floats:
+        with one_blas_thread():
+            return self.response.shared_error(self.scaling.apply(x))
 
     @cached_property
     def groups(self) -> Indices | None:

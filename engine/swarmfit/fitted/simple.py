@@ -14,6 +14,9 @@ class _Even:
     def predict(self, x: Floats, weights: Floats | float = 1.0) -> tuple[Floats, Floats]:
         return self.median(x), np.ones(len(x)) / np.sqrt(weights)
 
+    def shared_error(self, x: Floats) -> Floats:
+        return np.zeros((len(x), len(x)))
+
 
 @dataclass(frozen=True, eq=False)
 class Line(_Even):

@@ -11,7 +11,7 @@ from swarmfit.data.scaling import Scaling
 from swarmfit.fitted.blend import Blend, Member
 from swarmfit.fitted.calibration import PRIOR, Calibration
 from swarmfit.fitted.distribution import Shape, TargetMap
-from swarmfit.fitted.model import FittedModel, Habits
+from swarmfit.fitted.model import FittedModel, Habits, Misses
 from swarmfit.fitted.predictor import Families, Predictor, Response
 from swarmfit.fitted.preparation import Preparation
 from swarmfit.fitted.roles import DataSettings
@@ -77,7 +77,8 @@ def _model(**fields: Any) -> FittedModel:
     require(model.baseline in (None, *BASELINES) and predictor.time < inputs)
     require({array.shape for array in vars(predictor.scaling).values()} == {(inputs,)})
     require(len(predictor.known) and predictor.known.shape[1:] == (inputs,) and _takes(predictor.response, inputs))
-    require(all(len(column.fill) == len(column.labels) for column in model.preparation.columns))
+    require(all(len(column.fill) == len(column.labels) for column in (*model.preparation.columns, *model.unused)))
+    require(model.misses is None or model.misses.rows.shape == model.misses.scores.shape == (model.misses.rows.size,))
     require(predictor.observed is None or predictor.observed.shape == (inputs,))
     require(predictor.families is None or np.isin(predictor.families.inputs, range(inputs)).all())
     return model
@@ -126,6 +127,7 @@ MAKERS: dict[type, Callable[..., Any]] = {
     schema.Calibration: _calibration,
     schema.Families: Families,
     schema.Habits: Habits,
+    schema.Misses: Misses,
     schema.Form: Form,
     schema.Member: _member,
     schema.Rows: Rows,

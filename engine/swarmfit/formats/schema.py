@@ -151,6 +151,11 @@ class Habits(Document):
     missing: tuple[str, ...] = ()
 
 
+class Misses(Document):
+    rows: Wholes
+    scores: Numbers
+
+
 class Model(Document):
     target: str
     baseline: str | None
@@ -165,6 +170,8 @@ class Model(Document):
     evaluations: int
     notes: tuple[Note, ...]
     habits: Habits = Habits()
+    misses: Misses | None = None
+    unused: tuple[Column, ...] = ()
 
 
 class ModelFile(Document):

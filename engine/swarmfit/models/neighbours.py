@@ -9,6 +9,7 @@ from swarmfit.models.form import Form, Rows
 from swarmfit.models.solver import condition
 
 NEIGHBOURS = 128
+SHARED_ROWS = 2000
 CHUNK = 1000
 # With more effective dimensions than this, a tree is slower than measuring every distance, so many cells at a time.
 TREE_DIMENSIONS = 10
@@ -44,6 +45,12 @@ class NeighbourPosterior:
                 posterior = condition(self.form, self.vector, self.rows.take(near))
                 mean[rows], variance[rows] = posterior.predict(x[rows], weights[rows])
         return mean, variance
+
+    def covariance(self, x: Floats) -> Floats:
+        """From one solve, on the nearest row to each of these, then the second nearest, and so on."""
+        by_rank = np.array(list(self._nearest(self._place(x)))).T.ravel()
+        near = by_rank[np.sort(np.unique(by_rank, return_index=True)[1])[:SHARED_ROWS]]
+        return condition(self.form, self.vector, self.rows.take(near)).covariance(x)
 
     def _nearest(self, places: Floats) -> Iterator[Indices]:
         count = min(NEIGHBOURS, len(self.rows))

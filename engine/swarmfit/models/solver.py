@@ -79,6 +79,16 @@ class Posterior:
                 variance[chunk] += (1.0 - solution.ones @ whitened) ** 2 / solution.precision
         return mean, solution.scale * (np.maximum(variance, 0.0) + form.noise(self.vector, x) / weights)
 
+    def covariance(self, x: Floats) -> Floats:
+        """Of the latent function at these rows, so with no noise."""
+        solution = self.solution
+        whitened = solution.whiten(self.form.covariance(self.vector, self.rows.x, x))
+        covariance = self.form.covariance(self.vector, x, x) - whitened.T @ whitened
+        if self.form.bias:
+            unexplained = 1.0 - solution.ones @ whitened
+            covariance += np.outer(unexplained, unexplained) / solution.precision
+        return np.asarray(solution.scale * covariance)
+
     def mean(self, x: Floats) -> Floats:
         parts = [
             self.solution.weights @ self.form.covariance(self.vector, self.rows.x, x[chunk])

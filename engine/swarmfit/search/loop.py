@@ -13,7 +13,7 @@ from swarmfit.notes import Note
 from swarmfit.optimizers.base import Optimizer
 from swarmfit.parallel.workers import Workers
 from swarmfit.search.monitor import Monitor
-from swarmfit.search.objectives import Objective
+from swarmfit.search.objectives import Batched, Objective
 
 # A slow generation is evaluated in slices about this long, so that a cancel is heard soon.
 SLICE_SECONDS = 0.35
@@ -77,7 +77,10 @@ def search(
         fresh = list({key: point for point in candidates if (key := point.tobytes()) not in memo}.values())
         for start in range(0, len(fresh), slice_size):
             batch = fresh[start : start + slice_size]
-            values = workers.map(partial(evaluate, objective), batch, objective.seconds)
+            if isinstance(objective, Batched):
+                values = objective.many(np.array(batch)).tolist()
+            else:
+                values = workers.map(partial(evaluate, objective), batch, objective.seconds)
             memo.update(zip((point.tobytes() for point in batch), values, strict=True))
             best = min(best, *values)
             if monitor.cancelled() and np.isfinite(best):

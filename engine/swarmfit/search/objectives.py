@@ -1,7 +1,7 @@
 """What a search minimises: a cross-validated error, or the likelihood."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -23,6 +23,13 @@ class Objective(Protocol):
     def seconds(self) -> float: ...
 
     def __call__(self, point: Floats, /) -> float: ...
+
+
+@runtime_checkable
+class Batched(Objective, Protocol):
+    """One that is far quicker for a whole generation at once."""
+
+    def many(self, points: Floats, /) -> Floats: ...
 
 
 class Fitness(NamedTuple):

@@ -11,7 +11,7 @@ from swarmfit.arrays import Flags, Floats, Indices, thinned
 from swarmfit.data.gaps import Encoded
 from swarmfit.fitted.blend import Blend
 from swarmfit.fitted.distribution import Distribution
-from swarmfit.fitted.model import FittedModel
+from swarmfit.fitted.model import FittedModel, Misses
 from swarmfit.fitted.predictor import Predictor, Response
 from swarmfit.fitted.settings import ModelSettings
 from swarmfit.notes import Note, note
@@ -82,6 +82,8 @@ class Fit:
             hyperparameters={dimension.id: dimension.real(value) for dimension, value in steps.tuned.found},
             evaluations=self.evaluations,
             notes=(*self.dataset.notes, *self.notes),
+            misses=Misses(self.held_rows, self.calibrated.held_out.normal_scores(self.dataset.y[self.held_rows])),
+            unused=tuple(each for each in self.dataset.preparation.columns if each.name not in steps.problem.owners),
         )
 
     def _predictor(self) -> Predictor:

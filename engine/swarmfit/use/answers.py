@@ -7,25 +7,46 @@ import pandas as pd
 
 from swarmfit.arrays import Flags, Floats
 from swarmfit.data.gaps import Encoded
+from swarmfit.errors import InputError
 from swarmfit.fitted.distribution import Distribution
 from swarmfit.fitted.model import FittedModel
 from swarmfit.notes import Note, note
+from swarmfit.words import exactly
 
 
 class Requirement(NamedTuple):
-    value: float
-    at_least: bool = True
+    """A range that a value should lie in. Either end may be open."""
+
+    low: float | None = None
+    high: float | None = None
+
+    @classmethod
+    def of(cls, low: float | None, high: float | None) -> "Requirement | None":
+        if low is not None and high is not None and low > high:
+            raise InputError(f"Nothing is at least {exactly(low)} and at most {exactly(high)}.")
+        return None if low is None and high is None else cls(low, high)
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        return -np.inf if self.low is None else self.low, np.inf if self.high is None else self.high
+
+    def tails(self, predicted: Distribution) -> tuple[Floats, Floats]:
+        """The chance of falling short of the low end, and that of staying within the high one."""
+        rows = len(predicted)
+        # Just below the end, so that a row held at a physical limit counts as reaching it.
+        short = np.zeros(rows) if self.low is None else predicted.cdf(np.nextafter(self.low, -np.inf))
+        return short, np.ones(rows) if self.high is None else predicted.cdf(self.high)
 
     def chance(self, predicted: Distribution) -> Floats:
-        # Just below the value, so that a row held at a physical limit counts as reaching it.
-        return 1 - predicted.cdf(np.nextafter(self.value, -np.inf)) if self.at_least else predicted.cdf(self.value)
+        short, within = self.tails(predicted)
+        return within - short
 
     def met(self, actual: Floats) -> Flags:
-        return actual >= self.value if self.at_least else actual <= self.value
+        return (actual >= self.ends[0]) & (actual <= self.ends[1])
 
     def __str__(self) -> str:
-        digits = 6 if float(f"{self.value:g}") == self.value else 15
-        return f"{'at least' if self.at_least else 'at most'} {self.value:.{digits}g}"
+        low, high = map(exactly, self.ends)
+        return f"at least {low}" if self.high is None else f"at most {high}" if self.low is None else f"{low} to {high}"
 
 
 def answers(

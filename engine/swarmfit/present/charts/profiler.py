@@ -35,7 +35,7 @@ def common_span(mean: Floats, intervals: Floats, requirement: Requirement | None
     """One scale for all curves, so that a steeper curve is a stronger input. The first row is the point itself."""
     ends = [mean.min(), mean.max(), *intervals[0], *np.quantile(intervals, [0.03, 0.97])]
     if requirement:
-        ends.append(requirement.value)
+        ends += [end for end in requirement if end is not None]
     return min(ends) - 0.05 * np.ptp(ends), max(ends) + 0.05 * np.ptp(ends)
 
 
@@ -68,8 +68,8 @@ def response(
     }
     shapes = []
     if requirement:
-        edge = span[1] if requirement.at_least else span[0]
-        zone = {"xref": "paper", "x0": 0, "x1": 1, "y0": requirement.value, "y1": edge, "layer": "below"}
+        low, high = np.clip(requirement.ends, *span)
+        zone = {"xref": "paper", "x0": 0, "x1": 1, "y0": low, "y1": high, "layer": "below"}
         shapes.append(zone | {"type": "rect", "fillcolor": faded(GREEN, 0.16), "line": {"width": 0}})
     layout = {
         "template": {},
