@@ -15,6 +15,7 @@ from swarmfit.models.kernels import KERNELS
 from swarmfit.models.likelihood import likelihood_slope
 from swarmfit.models.neighbours import NeighbourPosterior
 from swarmfit.models.solver import Posterior
+from swarmfit.models.wander import Wander
 from swarmfit.models.warps import BoxCox, bend
 from swarmfit.parallel.blas import one_blas_thread
 
@@ -154,8 +155,9 @@ def test_fold_residuals_match_refitting(form, splitter):
         replace(RICH, kernel_inputs=(0, 2)),
         Form(3, bends=RICH.bends, family=(1,)),
         Form(3, ("rbf", "rational_quadratic"), bends=RICH.bends, tasks=3),
+        Form(3, bias=True, wander=Wander(0.2, 0.5, ("level", "slope", "swing", "season", "long_season"), (4, 6.5))),
     ],
-    ids=[*KERNELS, "one length", "rich", "sifted", "families", "three targets"],
+    ids=[*KERNELS, "one length", "rich", "sifted", "families", "three targets", "wandering"],
 )
 @one_blas_thread()
 def test_gradient_matches_finite_differences(form):

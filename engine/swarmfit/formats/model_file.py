@@ -21,6 +21,7 @@ from swarmfit.formats import schema, version_1
 from swarmfit.formats.container import Document, fitting_together, pack, require, unpack
 from swarmfit.models.form import Form, Rows
 from swarmfit.models.kernels import KERNELS
+from swarmfit.models.wander import SEASONS, Wander
 from swarmfit.models.warps import BoxCox
 from swarmfit.notes import Note
 from swarmfit.tuning.baselines import BASELINES
@@ -61,6 +62,12 @@ def built(stored: Any, makers: Mapping[type, Callable[..., Any]]) -> Any:
 
 def _note(**fields: Any) -> Note:
     require(str(made := Note(**fields)))
+    return made
+
+
+def _wander(**fields: Any) -> Wander:
+    made = Wander(**fields)
+    require([part for part in made.parts if part in SEASONS] == list(SEASONS[: len(made.periods)]))
     return made
 
 
@@ -128,6 +135,7 @@ MAKERS: dict[type, Callable[..., Any]] = {
     schema.Families: Families,
     schema.Habits: Habits,
     schema.Misses: Misses,
+    schema.Wander: _wander,
     schema.Form: Form,
     schema.Member: _member,
     schema.Rows: Rows,

@@ -75,6 +75,13 @@ class Calibration(Document):
     drift: float = 0.0
 
 
+class Wander(Document):
+    origin: float
+    tick: Annotated[float, Field(gt=0)]
+    parts: Annotated[tuple[Literal["level", "slope", "swing", "season", "long_season"], ...], Field(min_length=1)]
+    periods: tuple[Annotated[float, Field(gt=0)], ...]
+
+
 class Form(Document):
     inputs: Annotated[int, Field(ge=1, le=1_000_000)]
     kernels: Annotated[tuple[str, ...], Field(max_length=3)]
@@ -89,6 +96,7 @@ class Form(Document):
     tasks: Annotated[int, Field(ge=0, le=200)]
     kernel_inputs: tuple[Place, ...] | None = None
     family: tuple[Place, ...] = ()
+    wander: Wander | None = None
 
 
 class Member(Document):

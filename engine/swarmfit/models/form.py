@@ -2,7 +2,7 @@
 
     H = sum of signal_t * kernel_t(bent inputs / lengths_t)  +  trend * X X' / d  +  noise * I
 
-A forecast may add a periodic kernel of time, which is an RBF on a circle, and a term in time squared.
+A forecast may add what wanders in time, a periodic kernel, which is an RBF on a circle, and a term in time squared.
 Rows that come in families may add a kernel too narrow to reach past a family, which gives each a level of its own.
 For several targets, each kernel is multiplied by B[target, target'], with B = L L' and L among the parameters.
 
@@ -17,6 +17,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from swarmfit.arrays import Floats, Indices
+from swarmfit.models import wander as wandering
 from swarmfit.models.kernels import KERNELS, PERIODIC, exponents
 from swarmfit.models.warps import BoxCox, bend
 
@@ -25,7 +26,7 @@ WHOLE_ROWS = 400
 STRIP = 128
 FAMILY_LENGTH = 0.01
 
-Role = Literal["length", "signal", "shape", "bend", "trend", "quadratic", "mix", "noise", "power"]
+Role = Literal["length", "signal", "shape", "bend", "trend", "quadratic", "mix", "noise", "power", wandering.Role]
 
 
 class Slot(NamedTuple):
@@ -72,6 +73,7 @@ class Form:
     tasks: int = 0
     kernel_inputs: tuple[int, ...] | None = None  # the columns that the kernels read, if not all
     family: tuple[int, ...] = ()  # the columns that a family's rows agree in; never beside a period
+    wander: wandering.Wander | None = None  # along `time`; it needs the bias
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
@@ -110,6 +112,7 @@ class Form:
             slots.append(Slot("trend"))
         if self.quadratic:
             slots.append(Slot("quadratic"))
+        slots += map(Slot, self.wander.roles if self.wander else ())
         slots += [Slot("noise", column=task) for task in range(self.tasks)] or [Slot("noise")]
         if self.transform:
             slots.append(Slot("power"))
@@ -128,6 +131,9 @@ class Form:
     def value(self, vector: Floats, role: Role, term: int | None = None) -> float:
         """The real value of a single positive parameter; 0 where the form has none."""
         return float(sum(10.0 ** vector[place] for place in self.places(role, term)))
+
+    def wandering(self, vector: Floats) -> wandering.Values:
+        return {role: self.value(vector, role) for role in (self.wander.roles if self.wander else ())}
 
     def lengths(self, vector: Floats, term: int) -> Floats:
         return np.broadcast_to(10.0 ** vector[self.places("length", term)], len(self.columns))
@@ -203,7 +209,10 @@ class Form:
             if self.tasks:
                 part *= self.coupling(vector, term, a, b)
             total = part if total is None else np.add(total, part, out=total)
-        assert total is not None, "a form has a kernel or a trend"
+        if self.wander:
+            part = self.wander.covariance(self.wandering(vector), a[:, self.time], b[:, self.time])
+            total = part if total is None else np.add(total, part, out=total)
+        assert total is not None, "a form has a kernel, a trend or a part that wanders"
         return total
 
     def noisy_covariance(self, vector: Floats, rows: Rows) -> Floats:
@@ -221,7 +230,7 @@ class Form:
         return matrix
 
     def prior_variance(self, vector: Floats, x: Floats) -> Floats:
-        variance = np.zeros(len(x))
+        variance = self.wander.variance(self.wandering(vector), x[:, self.time]) if self.wander else np.zeros(len(x))
         for term in range(len(self.terms)):
             share = np.sum(self.mixing(vector, term) ** 2, axis=1)[x[:, -1].astype(int)] if self.tasks else 1.0
             variance += self.value(vector, "signal", term) * share

@@ -41,6 +41,8 @@ def likelihood_slope(form: Form, vector: Floats, rows: Rows) -> Slope:
         _Term(form, vector, term, form.scaled(vector, term, rows.x, bent), rows.x, matrix)
         for term in range(len(form.terms))
     ]
+    if form.wander:
+        matrix += form.wander.covariance(form.wandering(vector), rows.x[:, form.time], rows.x[:, form.time])
     matrix[np.diag_indices(len(rows))] += noise
     solution = Solution(matrix, form.latent(vector, rows.y), form.bias)
     inverse, weights = solution.inverse(), solution.weights
@@ -54,6 +56,11 @@ def likelihood_slope(form: Form, vector: Floats, rows: Rows) -> Slope:
         (place,) = form.places(role)
         traces[place] = np.sum(features * blas.dsymm(1.0, inverse, features, lower=True))
         moves[:, place] = features @ (features.T @ weights)
+    if form.wander:
+        halved = np.asfortranarray(np.tril(inverse) - np.diag(inverse.diagonal() / 2))
+        for part, change in form.wander.changes(form.wandering(vector), rows.x[:, form.time]):
+            (place,) = form.places(part)
+            traces[place], moves[:, place] = 2.0 * np.einsum("ij,ij", halved, change), change @ weights
     for task, place in enumerate(form.places("noise")):
         own = noise * (rows.x[:, -1] == task if form.tasks else np.ones(len(rows)))
         traces[place], moves[:, place] = inverse.diagonal() @ own, own * weights

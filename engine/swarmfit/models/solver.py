@@ -23,10 +23,10 @@ def cholesky(matrix: Floats, *, overwrite: bool = False) -> Floats:
 
 
 class Solution:
-    """The linear system solved for one matrix H, which it overwrites, and one target."""
+    """The linear system solved for one matrix H, which it overwrites, or for its factor; and for one target."""
 
-    def __init__(self, matrix: Floats, y: Floats, bias: bool) -> None:
-        self.factor = cholesky(matrix, overwrite=True)
+    def __init__(self, matrix: Floats, y: Floats, bias: bool, is_factor: bool = False) -> None:
+        self.factor = matrix if is_factor else cholesky(matrix, overwrite=True)
         whitened = self.whiten(np.column_stack([y, np.ones(len(y))]))
         z, u = whitened[:, 0], whitened[:, 1]
         # Without a bias, u = 0 and u'u = 1 turn each of its terms off.

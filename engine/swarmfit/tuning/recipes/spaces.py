@@ -38,6 +38,16 @@ PARAMETERS: dict[Role, Parameter] = {
     "mix": Parameter("mix", (-3, 3), (-3, 3), (0.3, 1), (0.5, 1.0, 1.0)),
     "noise": Parameter("noise", (-4, 0), (-9, 3), (-5, -0.5), (-2, 3.0, 2.0)),
     "power": Parameter("power", (0, 1.5), (0, 2), (0.6, 1), (1, 0.5, 0.5)),
+    # What wanders. A memory is in ticks, or for a season in periods.
+    "level": Parameter("level", (-9, 3), (-9, 3), (-4, -1), (-2.5, 2.0, 1.5)),
+    "slope": Parameter("slope", (-12, 2), (-12, 2), (-5, -2), (-3.5, 2.0, 1.5)),
+    "slope_memory": Parameter("slope_memory", (0, 4), (0, 4), (1, 1.6), (1.3, 0.4, 0.6)),
+    "swing": Parameter("swing", (-7, 4), (-7, 4), (-3, -1), (-2, 1.5, 1.5)),
+    "swing_memory": Parameter("swing_memory", (-0.5, 3), (-0.5, 3), (0, 1), (0.4, 0.4, 0.5)),
+    "season": Parameter("season", (-7, 4), (-7, 4), (-1.5, 0), (-0.7, 1.5, 1.5)),
+    "long_season": Parameter("long_season", (-7, 4), (-7, 4), (-1.5, 0), (-0.7, 1.5, 1.5)),
+    "season_memory": Parameter("season_memory", (-0.5, 6), (-0.5, 6), (1, 2), (1.5, 0.8, 1.5)),
+    "season_smoothness": Parameter("season_smoothness", (-1, 1.3), (-1, 1.3), (0, 0.4), (0.2, 0.4, 0.4)),
 }
 LSSVM_BOUNDS = (-2.0, 3.0)
 PILED_SHARE = 0.1
