@@ -66,7 +66,7 @@ class Wander:
                 return values[role] * self._part(parts[0], values, ticks)
             above, below = ({**values, role: values[role] * np.exp(side * STEP)} for side in (1, -1))
             rises = (values[part] * (self._part(part, above, ticks) - self._part(part, below, ticks)) for part in parts)
-            return np.asarray(sum(rises)) / (2 * STEP)
+            return np.asarray(np.asarray(sum(rises)) / (2 * STEP))
 
         between = self._pairs(time, time)
         return ((role, between(partial(change, role))) for role in self.roles)
