@@ -1,5 +1,7 @@
 """The base of every group of settings: frozen, strict about names, and plain in its complaints."""
 
+import tomllib
+from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -7,6 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from swarmfit.errors import InputError
 
 Seed = Annotated[int, Field(ge=0, le=10**9)]
+# TOML has no null, and a pair of limits may need one.
+NOTHING = "none"
 
 
 class Settings(BaseModel):
@@ -26,3 +30,10 @@ class Settings(BaseModel):
 
     def changed(self, **changes: Any) -> Self:
         return self.checked(dict(self) | changes)
+
+
+def read_toml(source: Path | bytes) -> dict[str, Any]:
+    try:
+        return tomllib.loads((source.read_bytes() if isinstance(source, Path) else source).decode("utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise InputError(f"{source if isinstance(source, Path) else 'That'} cannot be read as TOML: {error}") from None

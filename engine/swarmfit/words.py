@@ -39,6 +39,10 @@ def exactly(value: float) -> str:
     return f"{value:g}" if float(f"{value:g}") == value else f"{value:.15g}"
 
 
+def odds(chance: float) -> str:
+    return "over 99%" if chance > 0.99 else "under 1%" if chance < 0.01 else f"{chance:.0%}"
+
+
 def duration(seconds: float) -> str:
     if seconds < 90:
         return f"{max(seconds, 1):.0f} s"

@@ -16,6 +16,7 @@ from swarmfit.analysis.importance import permutation_importance
 from swarmfit.arrays import Floats
 from swarmfit.data.clocks import find_clock
 from swarmfit.errors import InputError
+from swarmfit.estimators import designing
 from swarmfit.estimators.inputs import as_frame, as_targets, attach, without_own_past
 from swarmfit.estimators.parameters import check_bounds, idle_settings, warm_starts
 from swarmfit.fitted.distribution import Distribution
@@ -120,6 +121,19 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         normal = random.standard_normal((len(each), n_samples, len(each[0])))
         scores = joint_scores(normal, self._shared_errors(X), between_targets(self.models_))
         return _by_target([one.at_scores(own).T for one, own in zip(each, scores, strict=True)])
+
+    def design(self, n: int = 5, **goal: Any) -> pd.DataFrame:
+        """Distinct recipes for a goal, the best first: the inputs, then what is predicted. See docs/design.md."""
+        check_is_fitted(self)
+        return designing.design(self.models_, n, goal)
+
+    def suggest(self, n: int = 4, candidates: Table | None = None, **goal: Any) -> pd.DataFrame:
+        """The next experiments, chosen together. Candidates keep their index. Before any fit, they fill the space."""
+        if not hasattr(self, "models_"):
+            return designing.suggest((), n, candidates, as_frame(candidates), goal, self._seed())
+        return designing.suggest(
+            self.models_, n, candidates, None if candidates is None else self._new_rows(candidates), goal
+        )
 
     def permutation_importance(self, X: Table, y: ArrayLike) -> pd.DataFrame:
         """The RMSE that shuffling each input adds on these rows, which should be held-out ones. One column a target."""

@@ -85,7 +85,7 @@ class Preparation:
 
     def new_rows(self, frame: pd.DataFrame) -> tuple[Encoded, list[Note]]:
         """As numbers, with notes on what was filled in. Columns are matched by name."""
-        frame, notes = _renamed(frame.reset_index(drop=True), self.needs)
+        frame, notes = by_loose_names(frame.reset_index(drop=True), self.needs)
         if absent := [name for name in self.needs if name not in frame]:
             raise InputError(
                 f"The model needs {listing(absent, 12)}, which the table lacks. It has {listing(frame.columns, 12)}."
@@ -96,7 +96,7 @@ class Preparation:
         return self.encode(cells), notes
 
 
-def _renamed(frame: pd.DataFrame, needed: list[str]) -> tuple[pd.DataFrame, list[Note]]:
+def by_loose_names(frame: pd.DataFrame, needed: list[str]) -> tuple[pd.DataFrame, list[Note]]:
     """A name that differs only in case, spaces or the width of its characters is taken, if it alone does."""
 
     spare = [name for name in frame.columns if name not in needed]

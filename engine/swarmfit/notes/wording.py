@@ -5,7 +5,7 @@ from enum import IntEnum
 from string import Formatter
 from typing import Any, NamedTuple
 
-from swarmfit.words import count, figure, listed, listing
+from swarmfit.words import count, figure, listed, listing, odds
 
 
 class Weight(IntEnum):
@@ -28,6 +28,8 @@ FORMS: dict[str, Callable[[Any, str], str]] = {
     "list": lambda values, most: listed(dict.fromkeys(map(str, values)), int(most or 5)),
     "name": lambda value, _: listing([value]),
     "names": lambda values, most: listing(values, int(most or 5)),
+    "odds": lambda chance, _: odds(chance),
+    "percent": lambda share, _: f"{100 * share:g}%",
     "they": lambda number, _: "They are" if number > 1 else "It is",
 }
 

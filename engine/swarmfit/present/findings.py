@@ -17,7 +17,7 @@ from swarmfit.study.runs import ModelRun, Part, Predicted
 from swarmfit.study.tasks import JOINT
 from swarmfit.tuning.outcome import learned
 from swarmfit.use.answers import Requirement
-from swarmfit.words import count, figure, listing
+from swarmfit.words import count, figure, listing, odds
 
 # Errors closer than this share are called the same.
 SAME = 0.02
@@ -158,9 +158,7 @@ def prediction(predicted: Distribution, target: str, level: float, requirement: 
     sentence = f"{target} is predicted at {mean}, {100 * level:g}% likely between {low} and {high}."
     if requirement is None:
         return sentence
-    chance = requirement.chance(predicted)[0]
-    odds = "over 99%" if chance > 0.99 else "under 1%" if chance < 0.01 else f"{chance:.0%}"
-    return f"{sentence} The chance of {requirement} is {odds}."
+    return f"{sentence} The chance of {requirement} is {odds(requirement.chance(predicted)[0])}."
 
 
 def model_record(model: FittedModel, test: Predicted) -> str:

@@ -1,6 +1,5 @@
 """A study's settings as TOML, with where its table comes from."""
 
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +11,9 @@ from swarmfit.data.reader import ReadOptions
 from swarmfit.errors import InputError
 from swarmfit.formats import version_1
 from swarmfit.formats.container import FORMAT_VERSION
-from swarmfit.settings import Settings
+from swarmfit.settings import NOTHING, Settings, read_toml
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
-
-# TOML has no null, and a pair of limits may need one.
-NOTHING = "none"
 
 
 class Origin(Settings):
@@ -50,10 +46,7 @@ class SettingsFile(Settings):
 
     @classmethod
     def read(cls, path: Path) -> "SettingsFile":
-        try:
-            content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        except (OSError, ValueError) as error:
-            raise InputError(f"{path} cannot be read as TOML: {error}") from None
+        content = read_toml(path)
         if content.get("version", 1) not in range(1, FORMAT_VERSION + 1):
             raise InputError(f"{path} has version {content['version']!r}, from a newer Swarmfit. Upgrade to run it.")
         study = content["study"] if isinstance(content.get("study"), dict) else {}

@@ -13,6 +13,8 @@ from swarmfit.fitted.model import FittedModel
 from swarmfit.notes import Note, note
 from swarmfit.words import exactly
 
+ALL_MET = "Chance of all"
+
 
 class Requirement(NamedTuple):
     """A range that a value should lie in. Either end may be open."""

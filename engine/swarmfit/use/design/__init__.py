@@ -1,0 +1,1 @@
+"""The best recipe for a goal, and the next experiments."""
