@@ -2,10 +2,9 @@ import streamlit as st
 
 from swarmfit.formats.model_file import SavedModels, pack_models
 from swarmfit.present import findings
-from swarmfit.use.what_if import dials
 from ui.navigation import enter
 from ui.predict import what_if
-from ui.predict.asking import pick_model, pick_question
+from ui.predict.asking import pick_model, pick_other_requirements, pick_question
 from ui.predict.new_rows import show_new_rows
 from ui.predict.opened import show_opened
 from ui.state.bench import bench_for
@@ -22,6 +21,7 @@ if visitor.opened:
 results = need_results(visitor, "what the model predicts for new rows")
 benches = {name: bench_for(visitor, view) for name, view in (visitor.tuning.results or results).by_target.items()}
 bench = benches[results.study.data.target]
+in_view = [bench, *(other for other in benches.values() if other is not bench)]
 top = st.container()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -34,6 +34,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     save_menu(visitor)
 
 with st.container():
+    pick_other_requirements(visitor, [name for name in benches if name != bench.model.target])
     test = bench.run.parts["test"]
     record = findings.model_record(bench.model, test)
     st.caption(plain(f"{record} {findings.track_record(test, bench.requirement) if bench.requirement else ''}"))
@@ -44,7 +45,7 @@ if new_rows.open:
         show_new_rows(visitor, list(benches.values()), top, bench)
 elif contour.open:
     with contour:
-        what_if.contour(bench, dials(bench.dataset, bench.run.importance), top)
+        what_if.contour(in_view, what_if.all_dials(in_view), top)
 else:
     with curves:
-        what_if.curves(bench, dials(bench.dataset, bench.run.importance), top)
+        what_if.curves(in_view, what_if.all_dials(in_view), top)

@@ -18,6 +18,7 @@ SCREENS = {
     "compare": ("Compare", ":material/leaderboard:"),
     "uncertainty": ("Uncertainty", ":material/ssid_chart:"),
     "predict": ("Predict", ":material/target:"),
+    "design": ("Design", ":material/science:"),
 }
 
 _navigating = ContextVar("navigating", default=False)

@@ -1,13 +1,14 @@
 """What is asked of a target: by which model, at what level, and against which requirement."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
 from ui.state.bench import Bench, usable
 from ui.state.visitor import Visitor
-from ui.widgets.controls import choice, control
-from ui.widgets.text import plain
+from ui.widgets.controls import control, key_of
+from ui.widgets.requiring import pick_range
 
 LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99)
 
@@ -21,7 +22,7 @@ def pick_model(visitor: Visitor, bench: Bench) -> None:
 
 
 def pick_question(visitor: Visitor, target: str) -> None:
-    asked, set_level = visitor.asked(target), partial(setattr, visitor, "level")
+    set_level = partial(setattr, visitor, "level")
     control(
         st.selectbox,
         "Interval",
@@ -32,22 +33,11 @@ def pick_question(visitor: Visitor, target: str) -> None:
         format_func="{:.0%}".format,
         width=100,
     )
-    choice(
-        "Requirement",
-        "requirement_side",
-        asked.at_least,
-        partial(setattr, asked, "at_least"),
-        {True: "At least", False: "At most"},
-        help="State one to see the chance of meeting it, and where it is met.",
-        width=130,
-    )
-    control(
-        partial(st.number_input, value=None),
-        plain(target),
-        "requirement",
-        asked.value,
-        partial(setattr, asked, "value"),
-        format="%g",
-        placeholder="Any value",
-        width=190,
-    )
+    pick_range(visitor.designing, target, "requirement")
+
+
+def pick_other_requirements(visitor: Visitor, targets: Sequence[str]) -> None:
+    if targets:
+        with st.container(horizontal=True):
+            for name in targets:
+                pick_range(visitor.designing, name, f"requirement_{key_of(name)}")

@@ -17,7 +17,7 @@ from swarmfit.present import exports
 from swarmfit.use.answers import beside, cautions, side_by_side
 from swarmfit.use.new_rows import by_position, read_new_rows
 from swarmfit.words import count, joined, listing
-from ui.state.bench import Bench, Desk
+from ui.state.bench import Bench, Desk, joint_chances
 from ui.state.visitor import Visitor
 from ui.widgets import show
 from ui.widgets.controls import file_box, paste_box, show_refusal
@@ -55,7 +55,7 @@ def show_new_rows(visitor: Visitor, desks: Sequence[Desk], top: DeltaGenerator, 
         return
 
     answers = {desk.model.target: desk.answers(own) for desk, own in zip(desks, rows, strict=True)}
-    table = beside(frame, side_by_side(answers))
+    table = beside(frame, side_by_side(answers).assign(**joint_chances(desks, rows)))
     with top:
         show.finding(f"{targets} {'is' if len(desks) == 1 else 'are'} predicted for {count(len(table), 'row')}.")
         origin = f" of {plain(visitor.new_rows[0])}" if visitor.new_rows else ""

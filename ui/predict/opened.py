@@ -3,9 +3,9 @@
 import streamlit as st
 
 from swarmfit.words import count
-from ui.predict.asking import pick_question
+from ui.predict.asking import pick_other_requirements, pick_question
 from ui.predict.new_rows import show_new_rows
-from ui.state.bench import Desk
+from ui.state.bench import opened_desks
 from ui.state.records import OpenedModels
 from ui.state.visitor import Visitor
 from ui.widgets.running import pick_target
@@ -19,10 +19,7 @@ def show_opened(visitor: Visitor, opened: OpenedModels) -> None:
         pick_question(visitor, target)
         st.space("stretch")
         st.button("Close this model", key="close_model", on_click=setattr, args=(visitor, "opened", None))
+    pick_other_requirements(visitor, [name for name in models if name != target])
     rows = count(len(models[target].predictor.known), "row")
     st.caption(plain(f"From {opened.name}, fitted on {rows}. Scores and what-if curves need the saved study."))
-    desks = [
-        Desk(model, f"{opened.key} {name}", visitor.level, visitor.asked(name).requirement)
-        for name, model in models.items()
-    ]
-    show_new_rows(visitor, desks, top)
+    show_new_rows(visitor, opened_desks(visitor), top)

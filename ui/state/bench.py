@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -12,17 +12,17 @@ from weakref import WeakSet
 import pandas as pd
 import streamlit as st
 
+from swarmfit.arrays import Floats
 from swarmfit.data.gaps import Encoded
 from swarmfit.errors import InputError
-from swarmfit.fitted.distribution import Distribution
 from swarmfit.fitted.model import FittedModel
-from swarmfit.jobs.assistant import Assistant
+from swarmfit.jobs.assistant import Answer, Assistant
 from swarmfit.study.results import Results
 from swarmfit.study.runs import ModelRun
 from swarmfit.study.tasks import ModelTask
 from swarmfit.tuning.dataset import Dataset
-from swarmfit.use.answers import Requirement, answers
-from swarmfit.use.what_if import predict_around, varied
+from swarmfit.use.answers import ALL_MET, Requirement, all_met, answers
+from swarmfit.use.what_if import Around, predict_around, varied
 from ui.state.hosting import assistant, is_shared
 from ui.state.visitor import Visitor
 
@@ -38,11 +38,6 @@ class Desk:
     key: str  # names the fit
     level: float
     requirement: Requirement | None
-
-    def around(self, point: Mapping[str, Any], changes: list[dict[str, Any]]) -> tuple[Distribution, str]:
-        """Predictions for the point and then for each change to it; and any caution about the point."""
-        x = varied(self.model.preparation, point, [{}, *changes])
-        return assistant().ask_model(self.key, self.model, partial(predict_around, x=x))
 
     def answers(self, rows: Encoded) -> pd.DataFrame:
         """In pieces, so that other visitors' questions get in between; and only once for the same rows."""
@@ -86,8 +81,35 @@ class Bench(Desk):
 
 
 def bench_for(visitor: Visitor, results: Results) -> Bench:
-    asked = visitor.asked(results.study.data.target)
-    return Bench.of(results, asked.method, visitor.level, asked.requirement)
+    target = results.study.data.target
+    return Bench.of(results, visitor.asked(target).method, visitor.level, visitor.requirement(target))
+
+
+def opened_desks(visitor: Visitor) -> list[Desk]:
+    """For the models that came from a file, if any did."""
+    opened, level = visitor.opened, visitor.level
+    if opened is None:
+        return []
+    return [
+        Desk(own, f"{opened.key} {own.target}", level, visitor.requirement(own.target)) for own in opened.saved.models
+    ]
+
+
+def ask_all(desks: Sequence[Desk], question: Callable[[list[FittedModel]], Answer]) -> Answer:
+    return assistant().ask_models({desk.key: desk.model for desk in desks}, question)
+
+
+def around(desks: Sequence[Desk], point: Mapping[str, Any], changes: list[dict[str, Any]]) -> Around:
+    """Every target's predictions for the point, and then for each change to it."""
+    x = [varied(desk.model.preparation, point, [{}, *changes]) for desk in desks]
+    return ask_all(desks, partial(predict_around, x=x, wanted=[desk.requirement for desk in desks]))
+
+
+def joint_chances(desks: Sequence[Desk], rows: Sequence[Encoded]) -> dict[str, Floats]:
+    """A column for the chance of meeting every requirement, if there are several."""
+    if sum(bool(desk.requirement) for desk in desks) < 2:
+        return {}
+    return {ALL_MET: ask_all(desks, partial(all_met, rows=rows, wanted=[desk.requirement for desk in desks]))}
 
 
 def usable(results: Results) -> dict[str, tuple[ModelTask, ModelRun]]:
@@ -115,4 +137,4 @@ def _get_ready(results: Results, helper: Assistant | None) -> None:
     with suppress(InputError):  # the screen will meet the same fault, and report it
         x, _, _ = bench.dataset.x[:1], view.dataset.cautions, bench.dataset.novelty
         if helper:
-            helper.ask_model(bench.key, bench.model, partial(predict_around, x=x))
+            helper.ask_models({bench.key: bench.model}, partial(predict_around, x=[x], wanted=[None]))

@@ -1,5 +1,6 @@
 """What a visitor brought, chose and asked."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -7,7 +8,7 @@ from swarmfit.data.reader import ReadOptions, Table
 from swarmfit.formats.model_file import SavedModels
 from swarmfit.study.choices import Choices
 from swarmfit.study.spec import Study
-from swarmfit.use.answers import Requirement
+from swarmfit.use.design.goal import Goal
 
 
 @dataclass(frozen=True)
@@ -30,12 +31,31 @@ class Asked:
     """What is asked of one target on the Predict screen."""
 
     method: str | None = None  # None leaves it to validation
-    at_least: bool = True
-    value: float | None = None
 
-    @property
-    def requirement(self) -> Requirement | None:
-        return Requirement.of(*((self.value, None) if self.at_least else (None, self.value)))
+
+@dataclass
+class Designing:
+    """The goal, whose requirements Predict shares, and what else was chosen on the Design screen."""
+
+    goal: Goal = field(default_factory=Goal)
+    is_stated: bool = False  # on that screen, or in a file
+    aims_are_chosen: bool = False
+    shows_runs: bool = False
+    runs: int = 4
+    to_learn: bool = False
+    counts_unmeasured: bool = True  # the table's rows with no result are under way
+    candidates: tuple[str, bytes] | None = None
+
+    @classmethod
+    def of(cls, goal: Goal | None) -> "Designing":
+        goal = goal or Goal()
+        return cls(goal, is_stated=goal != Goal(require=goal.require), aims_are_chosen=bool(goal.aims))
+
+    def goal_for(self, inputs: Sequence[str], targets: Sequence[str]) -> Goal:
+        """Until an aim is chosen for a target, the first is raised, unless there is both a price and a requirement."""
+        goal = self.goal.within(inputs, targets)
+        is_whole = self.aims_are_chosen or (goal.aims and goal.requirements)
+        return goal if is_whole else goal.with_aim(targets[0], "maximize")
 
 
 @dataclass
@@ -47,3 +67,4 @@ class Memory:
     target_is_a_guess: bool = False
     asked: dict[str, Asked] = field(default_factory=dict)
     what_if: dict[str, Any] = field(default_factory=dict)
+    designing: Designing = field(default_factory=Designing)

@@ -18,16 +18,20 @@ from swarmfit.formats.model_file import unpack_models
 from swarmfit.study.checks.suggest import suggest, with_targets
 from swarmfit.study.choices import Choices
 from swarmfit.study.comparison.planning import plan_comparison
+from swarmfit.study.designing import continued
 from swarmfit.study.planning import plan
 from swarmfit.study.results import Results
 from swarmfit.study.saving import Saved, unpack_study
 from swarmfit.study.settings_file import Origin
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
-from swarmfit.tuning.dataset import Dataset
+from swarmfit.tuning.dataset import FEWEST_TO_SPLIT, Dataset
 from swarmfit.tuning.posing import Request, pose
+from swarmfit.use.answers import Requirement
+from swarmfit.use.design.goal import Goal
+from ui.state.first_plan import FirstPlan
 from ui.state.hosting import assistant, limits
-from ui.state.records import Asked, Memory, OpenedModels, Upload
+from ui.state.records import Asked, Designing, Memory, OpenedModels, Upload
 from ui.state.slot import Slot
 
 FIRST_EXAMPLE = "concrete"
@@ -46,6 +50,7 @@ class Visitor:
         self.opened: OpenedModels | None = None  # from a file; Predict then works with these
         self.shown_target = ""  # of several
         self.level = 0.95
+        self.first_plan = FirstPlan()
         self.source = _example(FIRST_EXAMPLE)
         self.slots = {"tuning": Slot(), "comparison": Slot()}
         self._study = Study(data=_suggest(self.source))
@@ -86,6 +91,44 @@ class Visitor:
 
     def asked(self, target: str) -> Asked:
         return self._in_use.asked.setdefault(target, Asked())
+
+    @property
+    def designing(self) -> Designing:
+        return self._in_use.designing
+
+    def requirement(self, target: str) -> Requirement | None:
+        return self.designing.goal.requirements.get(target)
+
+    def stated_goal(self, data: DataSettings, designing: Designing | None = None) -> Goal | None:
+        """To save. An aim that was only suggested counts once the rest of the goal has been stated around it."""
+        designing = designing or self.memory.designing
+        if designing.is_stated:
+            return designing.goal_for(data.inputs, data.targets)
+        return designing.goal.within(data.inputs, data.targets) if designing.goal.require else None
+
+    @property
+    def has_too_few_rows(self) -> bool:
+        return self.source.rows_to_learn_from(self.study.data) < FEWEST_TO_SPLIT
+
+    @property
+    def is_continued(self) -> bool:
+        return any(each.kind == "runs_added" for each in self.source.notes)
+
+    def open_candidates(self, name: str, content: bytes) -> None:
+        self._receive(content)
+        (self.memory.designing if self.has_too_few_rows and not self.opened else self.designing).candidates = (
+            name,
+            content,
+        )
+
+    def take_in_runs(self, name: str, content: bytes) -> None:
+        """A filled run sheet joins the table. The study's settings stay as they are."""
+        self._receive(content)
+        study, designing = self.study, self.memory.designing
+        sheet = self.source.read_like(content, ReadOptions(), name)
+        source, designing.goal = continued(self.source, study.data, designing.goal, sheet)
+        self._open(source, Origin(file=source.name))
+        self.study, self.upload = study, None
 
     @property
     def example(self) -> str | None:
@@ -176,7 +219,12 @@ class Visitor:
 
     def open_saved(self, saved: Saved) -> None:
         saved.source.dataset(saved.study.data)
-        self._open(saved.source, saved.origin or _origin_of(saved.source), saved.study.data.target, Memory())
+        self._open(
+            saved.source,
+            saved.origin or _origin_of(saved.source),
+            saved.study.data.target,
+            Memory(designing=Designing.of(saved.goal)),
+        )
         self.study = saved.study
         for slot in self.slots.values():
             slot.cancel(at_once=True)
@@ -185,7 +233,7 @@ class Visitor:
 
     def saved(self) -> Saved:
         results = {kind: slot.results for kind, slot in self.slots.items() if slot.results}
-        return Saved(self.source, self.study, results, self.origin())
+        return Saved(self.source, self.study, results, self.origin(), self.stated_goal(self.study.data))
 
     def origin(self) -> Origin:
         return self._origin.changed(digest=self.source.digest)
@@ -234,6 +282,8 @@ class Visitor:
         memory = memory or self._memories.get(tuple(source.frame.columns))
         if memory is None or (memory.study and not set(memory.study.data.targets) <= set(source.columns_of("number"))):
             memory = Memory(target_is_a_guess=origin.example is None)
+            if (plan := self.first_plan).is_filled_in(source.frame):
+                memory, target = Memory(designing=Designing.of(plan.goal)), plan.target
         data = _chosen(source, memory.study.data.target if memory.study else target, memory.choices)
         if tuple(source.frame.columns) != tuple(self.source.frame.columns):
             self.new_rows = None

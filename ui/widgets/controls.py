@@ -5,6 +5,7 @@ A change that the engine refuses leaves a complaint beside its control, and the 
 """
 
 import math
+import zlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -18,6 +19,11 @@ from swarmfit.study.spec import Study
 from ui.state.hosting import limits
 from ui.state.visitor import Visitor
 from ui.widgets.text import advice
+
+
+def key_of(name: str) -> int:
+    """For a widget's key, which cannot hold a user's text."""
+    return zlib.crc32(name.encode())
 
 
 def attempt(key: str, action: Callable[..., object], *arguments: Any) -> None:

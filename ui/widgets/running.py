@@ -55,6 +55,12 @@ def need_dataset(visitor: Visitor) -> Dataset:
 
 
 def need_results(visitor: Visitor, promise: str, summary_open: bool = False) -> Results:
+    """Those of the target that is shown."""
+    with st.container():
+        return _one_target(visitor, need_every_target(visitor, promise), summary_open)
+
+
+def need_every_target(visitor: Visitor, promise: str) -> Results:
     """The latest results, marked if they are out of date; or say what to do, and stop."""
     slot = visitor.tuning
     results = slot.results
@@ -70,7 +76,7 @@ def need_results(visitor: Visitor, promise: str, summary_open: bool = False) -> 
         mark_if_out_of_date(visitor, results, plan(visitor.source, visitor.study), offer_run=not slot.running)
         _mark_if_unfinished(slot, results)
         warm_up(results)
-        return _one_target(visitor, results, summary_open)
+        return results
 
 
 def _mark_if_unfinished(slot: Slot, results: Results) -> None:

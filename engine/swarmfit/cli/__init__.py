@@ -85,11 +85,32 @@ def predict(
     level: Annotated[float, typer.Option(help="The share of new rows that an interval should hold.")] = 0.95,
     at_least: Annotated[float | None, typer.Option(help="Add each row's chance of reaching this.")] = None,
     at_most: Annotated[float | None, typer.Option(help="Add each row's chance of staying within this.")] = None,
+    goal: Annotated[
+        Path | None, typer.Option(help="A goal, in TOML: add the chance of each requirement, and of all.")
+    ] = None,
 ) -> None:
     """Predict new rows, with intervals. Columns are matched by name."""
     from swarmfit.cli import predicting
 
-    predicting.predict(model, file, reading, output, level, at_least, at_most)
+    predicting.predict(model, file, reading, output, level, at_least, at_most, goal)
+
+
+@app.command()
+@options.with_groups
+def design(
+    model: Annotated[Path, typer.Argument(help="A saved model. Leave it out to plan the first experiments.")],
+    reading: options.Reading,
+    goal: Annotated[Path | None, typer.Argument(help="The goal, in TOML, as the dashboard exports it.")] = None,
+    recipes: Annotated[int | None, typer.Option(help="How many recipes.  [default: 5, or 11 for two aims]")] = None,
+    next: Annotated[int | None, typer.Option(help="Give this many experiments to run, in place of recipes.")] = None,
+    candidates: Annotated[Path | None, typer.Option(help="A table to choose the experiments from.")] = None,
+    pending: Annotated[Path | None, typer.Option(help="A table of runs that are under way.")] = None,
+    output: Annotated[Path | None, typer.Option(help="A .csv or .xlsx file. By default, CSV is printed.")] = None,
+) -> None:
+    """Find the best recipes for a goal, or the next experiments."""
+    from swarmfit.cli import designing
+
+    designing.design(model, goal, reading, recipes, next, candidates, pending, output)
 
 
 @app.command()

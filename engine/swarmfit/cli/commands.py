@@ -16,6 +16,7 @@ from swarmfit.present.verdict import on_new_rows, verdict
 from swarmfit.study.checks.suggest import suggest
 from swarmfit.study.comparison.contest import contests
 from swarmfit.study.comparison.planning import plan_comparison
+from swarmfit.study.designing import recommendation
 from swarmfit.study.planning import plan
 from swarmfit.study.results import Results
 from swarmfit.study.saving import Saved, pack_study
@@ -23,6 +24,7 @@ from swarmfit.study.settings_file import SettingsFile
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
 from swarmfit.tuning.baselines import BASELINES, QUICK
+from swarmfit.use.design.goal import Goal
 from swarmfit.words import listing
 
 
@@ -67,14 +69,12 @@ def run(
     if settings.table.digest not in (None, source.digest):
         source = replace(source, notes=(*source.notes, note("table_differs")))
     suggest(source, study.data.target)  # for its checks
-    results = carry_out(source, study, plan(source, study), jobs, refits=save is not None)
+    results = carry_out(source, study, plan(source, study), jobs, refits=bool(save or settings.goal))
     comparison = carry_out(source, study, plan_comparison(study), jobs, scheduler) if settings.compare else None
     if save:
-        write_atomically(
-            save,
-            pack_study(Saved(source, study, {"tuning": results} | ({"comparison": comparison} if comparison else {}))),
-        )
-    _write_report(report, results, comparison)
+        every = {"tuning": results} | ({"comparison": comparison} if comparison else {})
+        write_atomically(save, pack_study(Saved(source, study, every, goal=settings.goal)))
+    _write_report(report, results, comparison, settings.goal)
     _print(results, comparison, as_json)
 
 
@@ -90,12 +90,13 @@ def _remedies(results: Results) -> Iterator[Note]:
     yield from (note(f"undo_{kind}") for kind in ("code_as_missing", "blank_as_zero") if kind in kinds)
 
 
-def _write_report(path: Path | None, results: Results, comparison: Results | None) -> None:
+def _write_report(path: Path | None, results: Results, comparison: Results | None, goal: Goal | None = None) -> None:
     if path:
         from swarmfit.present.report.html import to_html
         from swarmfit.present.report.workbook import to_workbook
 
-        write_atomically(path, (to_workbook if path.suffix.lower() == ".xlsx" else to_html)(results, comparison))
+        write = to_workbook if path.suffix.lower() == ".xlsx" else to_html
+        write_atomically(path, write(results, comparison, recipes=recommendation(results, goal)))
 
 
 def _print(results: Results | None, comparison: Results | None, as_json: bool) -> None:

@@ -1,6 +1,8 @@
 """Results go to standard output; progress and notes go to standard error."""
 
+import sys
 from collections.abc import Iterable
+from pathlib import Path
 
 import pandas as pd
 from pydantic_core import to_json
@@ -9,9 +11,10 @@ from rich.console import Console
 from rich.progress import Progress as ProgressBar
 from rich.table import Table
 
+from swarmfit.formats.writing import write_atomically
 from swarmfit.jobs.tracker import Tracker
 from swarmfit.notes import Note, sentences
-from swarmfit.present import findings, tables
+from swarmfit.present import exports, findings, tables
 from swarmfit.study.results import Results
 from swarmfit.study.running import Event, execute
 from swarmfit.study.source import Source
@@ -36,6 +39,15 @@ def carry_out(
 
         execute(source, tasks, jobs, listen, scheduler=scheduler, refits=refits)
     return tracker.results
+
+
+def write_table(table: pd.DataFrame, output: Path | None, title: str) -> None:
+    """As CSV on standard output, unless a file is named."""
+    if output is None:
+        sys.stdout.buffer.write(exports.to_csv(table).removeprefix(b"\xef\xbb\xbf"))
+    else:
+        is_excel = output.suffix.lower() == ".xlsx"
+        write_atomically(output, exports.to_excel({title: table}) if is_excel else exports.to_csv(table))
 
 
 def print_json(content: object) -> None:

@@ -1,15 +1,16 @@
 """The predict command."""
 
-import sys
 from pathlib import Path
 
 from swarmfit.cli.options import Reading
-from swarmfit.cli.output import print_notes
+from swarmfit.cli.output import print_notes, write_table
+from swarmfit.errors import InputError
 from swarmfit.formats.model_file import unpack_models
-from swarmfit.formats.writing import check_outputs, write_atomically
-from swarmfit.present import exports
-from swarmfit.use.answers import Requirement, answers, beside, cautions, side_by_side
+from swarmfit.formats.writing import check_outputs
+from swarmfit.use.answers import ALL_MET, Requirement, all_met, answers, beside, cautions, side_by_side
+from swarmfit.use.design.goal_file import read_goal
 from swarmfit.use.new_rows import by_position, read_new_rows
+from swarmfit.words import listing
 
 
 def predict(
@@ -20,23 +21,33 @@ def predict(
     level: float,
     at_least: float | None,
     at_most: float | None,
+    goal: Path | None,
 ) -> None:
-    check_outputs([output], reads=[model_path, file])
+    check_outputs([output], reads=[model_path, file, goal])
     requirement = Requirement.of(at_least, at_most)
+    if requirement and goal:
+        raise InputError("Give the requirements in --goal, or with --at-least and --at-most, not in both.")
     saved = unpack_models(model_path)
     frame, result, notes = read_new_rows(saved.models, file, **vars(reading))
     frame, notes = by_position(frame, notes, saved.models[0], saved.named)
-    found = {}
+    targets = [model.target for model in saved.models]
+    wanted = dict.fromkeys(targets, requirement) if goal is None else _required(goal, targets)
+    found, encoded = {}, []
     for model in saved.models:
         rows, filled = model.preparation.new_rows(frame)
-        found[model.target] = answers(model, rows, level, requirement)
+        found[model.target] = answers(model, rows, level, wanted[model.target])
+        encoded.append(rows)
         notes += [*filled, *cautions(model, found[model.target], level)]
-    result = beside(result, side_by_side(found))
+    table = side_by_side(found)
+    if goal and sum(map(bool, wanted.values())) > 1:
+        table[ALL_MET] = all_met(saved.models, encoded, list(wanted.values()))
+    result = beside(result, table)
     print_notes(notes)
-    if output is None:
-        sys.stdout.buffer.write(exports.to_csv(result).removeprefix(b"\xef\xbb\xbf"))
-    else:
-        write_atomically(
-            output,
-            exports.to_excel({"Predictions": result}) if output.suffix.lower() == ".xlsx" else exports.to_csv(result),
-        )
+    write_table(result, output, "Predictions")
+
+
+def _required(path: Path, targets: list[str]) -> dict[str, Requirement | None]:
+    requirements = read_goal(path).requirements
+    if requirements.keys().isdisjoint(targets):
+        raise InputError(f"{path.name} requires nothing of {listing(targets)}.")
+    return {name: requirements.get(name) for name in targets}

@@ -39,7 +39,7 @@ def suggest(
         batch = first_experiments(Goal.checked(goal), count, candidates, seed=seed)
     table = batch.table
     table = table.set_axis(given.index[table.index]) if isinstance(given, pd.DataFrame) else table
-    return _noted(table, batch.notes, to_gain=batch.to_gain)
+    return _noted(table, batch.notes, to_gain=batch.progress and batch.progress.to_gain)
 
 
 def _noted(table: pd.DataFrame, notes: list[Note], **facts: Any) -> pd.DataFrame:

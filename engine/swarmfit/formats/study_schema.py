@@ -202,3 +202,4 @@ class StudyFile(Document):
     study: Named
     results: dict[Literal["tuning", "comparison"], Results]
     origin: Named | None = None  # where the table came from, as in the settings' file
+    goal: Named | None = None

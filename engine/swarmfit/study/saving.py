@@ -24,6 +24,7 @@ from swarmfit.tuning.dataset import Dataset
 from swarmfit.tuning.problem import Found
 from swarmfit.tuning.report import Gain, Report
 from swarmfit.tuning.selection.subsets import Subset
+from swarmfit.use.design.goal import Goal
 
 LISTS = {"models": ModelTask, "folds": FoldTask, "data_trials": DataTrial, "function_trials": FunctionTrial}
 MAKERS: dict[type, Callable[..., Any]] = model_file.MAKERS | {
@@ -53,6 +54,7 @@ class Saved(NamedTuple):
     study: Study
     results: dict[str, Results]  # by kind: "tuning" and "comparison"
     origin: Origin | None = None
+    goal: Goal | None = None
 
 
 def pack_study(saved: Saved) -> bytes:
@@ -60,6 +62,7 @@ def pack_study(saved: Saved) -> bytes:
     tables = [vars(source) | {"columns": [values_of(each) for _, each in source.frame.items()]} for source in sources]
     results = {kind: _stored(each, sources.index(each.source)) for kind, each in saved.results.items()}
     content = {"tables": tables, "study": saved.study, "results": results, "origin": saved.origin}
+    content["goal"] = saved.goal
     return pack("study", schema.StudyFile.model_validate(content))
 
 
@@ -88,9 +91,8 @@ def unpack_study(source: str | os.PathLike[str] | bytes) -> Saved:
             for table in file.tables
         ]
         results = {str(kind): _results(each, sources[each.table]) for kind, each in file.results.items()}
-        return Saved(
-            sources[0], Study.checked(file.study), results, Origin.checked(file.origin) if file.origin else None
-        )
+        origin, goal = Origin.checked(file.origin) if file.origin else None, file.goal and Goal.checked(file.goal)
+        return Saved(sources[0], Study.checked(file.study), results, origin, goal or None)
 
 
 def _results(stored: schema.Results, source: Source) -> Results:

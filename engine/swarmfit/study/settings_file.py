@@ -14,6 +14,7 @@ from swarmfit.formats.container import FORMAT_VERSION
 from swarmfit.settings import NOTHING, Settings, read_toml
 from swarmfit.study.source import Source
 from swarmfit.study.spec import Study
+from swarmfit.use.design.goal import Goal
 
 
 class Origin(Settings):
@@ -35,6 +36,7 @@ class SettingsFile(Settings):
     compare: bool = False  # also run the comparison of optimisers
     table: Origin
     study: Study
+    goal: Goal | None = None
 
     def to_toml(self) -> bytes:
         content = self.model_dump(mode="json", exclude_none=True)

@@ -1,5 +1,6 @@
 """Predictions for new rows, as a table."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from swarmfit.errors import InputError
 from swarmfit.fitted.distribution import Distribution
 from swarmfit.fitted.model import FittedModel
 from swarmfit.notes import Note, note
+from swarmfit.use.together import between_targets, chance_of_all
 from swarmfit.words import exactly
 
 ALL_MET = "Chance of all"
@@ -60,6 +62,19 @@ def answers(
     if requirement:
         table[f"Chance of {requirement}"] = requirement.chance(predicted)
     return table.assign(Caution=model.cautions(rows))
+
+
+def all_met(models: Sequence[FittedModel], rows: Sequence[Encoded], wanted: Sequence[Requirement | None]) -> Floats:
+    predicted = [model.predictor.predict(*own) for model, own in zip(models, rows, strict=True)]
+    return chance_of_meeting(models, predicted, wanted)
+
+
+def chance_of_meeting(
+    models: Sequence[FittedModel], predicted: Sequence[Distribution], wanted: Sequence[Requirement | None]
+) -> Floats:
+    """Each row's chance of meeting every requirement at once."""
+    tails = [each.tails(own) for each, own in zip(wanted, predicted, strict=True) if each]
+    return chance_of_all(tails, between_targets([model for model, each in zip(models, wanted, strict=True) if each]))
 
 
 def cautions(model: FittedModel, table: pd.DataFrame, level: float) -> list[Note]:

@@ -1,6 +1,6 @@
 """One point whose inputs can be varied: its controls, its curves and the rows near it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from swarmfit.fitted.model import FittedModel
 from swarmfit.fitted.preparation import Preparation
 from swarmfit.tuning.dataset import Dataset
 from swarmfit.tuning.problem import EXACT_ROWS
+from swarmfit.use.answers import Requirement, chance_of_meeting
 
 CURVE_POINTS = 21
 CENTRAL_ROWS = 15
@@ -88,15 +89,24 @@ def _typical_row(dataset: Dataset) -> int:
 def varied(preparation: Preparation, point: Mapping[str, Any], changes: list[dict[str, Any]]) -> Floats:
     """The point as numbers, once for each set of changes to it."""
     x, owners = np.tile(preparation.encode(pd.DataFrame([point])).x, (len(changes), 1)), np.array(preparation.owners)
-    for name in {name for change in changes for name in change}:
+    for name in {name for change in changes for name in change} & set(owners):
         values = pd.DataFrame({name: [change.get(name, point[name]) for change in changes]})
         x[:, owners == name] = preparation.only([name]).encode(values).x
     return x
 
 
-def predict_around(model: FittedModel, x: Floats) -> tuple[Distribution, str]:
-    """Predictions for a point and its variations; and why the point is outside the training data, if it is."""
-    return model.predictor.predict(x), model.novelty.reasons(model.predictor.scaling.apply(x[:1]))[0]
+class Around(NamedTuple):
+    predicted: list[Distribution]  # for each target: the point, and then its variations
+    caution: str  # why the point is outside the training data, if it is
+    all_met: Floats | None  # the chance of meeting every requirement, if there are several
+
+
+def predict_around(models: Sequence[FittedModel], x: Sequence[Floats], wanted: Sequence[Requirement | None]) -> Around:
+    pairs = list(zip(models, x, strict=True))
+    predicted = [model.predictor.predict(own) for model, own in pairs]
+    cautions = (model.novelty.reasons(model.predictor.scaling.apply(own[:1]))[0] for model, own in pairs)
+    chance = chance_of_meeting(models, predicted, wanted) if sum(map(bool, wanted)) > 1 else None
+    return Around(predicted, next(filter(None, cautions), ""), chance)
 
 
 def nearest_rows(dataset: Dataset, point: Mapping[str, Any], shown: Collection[str], how_many: int = 5) -> pd.DataFrame:

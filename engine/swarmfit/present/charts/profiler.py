@@ -47,6 +47,7 @@ def response(
     colour: str,
     span: tuple[float, float],
     requirement: Requirement | None,
+    title: str = "",
 ) -> go.Figure:
     """Built in one call, since a control redraws one of these for every input."""
     x = _places(values)
@@ -73,9 +74,10 @@ def response(
         shapes.append(zone | {"type": "rect", "fillcolor": faded(GREEN, 0.16), "line": {"width": 0}})
     layout = {
         "template": {},
-        "height": 180,
+        "height": 150 if title else 180,
         "showlegend": False,
-        "margin": {"l": 38, "r": 14, "t": 8, "b": 32},
+        "margin": {"l": 38, "r": 14, "t": 22 if title else 8, "b": 32},
+        "title": {"text": text(title, 34), "font": {"size": 12}, "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 4}},
         "xaxis": AXIS | _ticks(values),
         "yaxis": AXIS | {"range": span},
         "dragmode": False,

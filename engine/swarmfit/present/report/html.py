@@ -12,8 +12,8 @@ from jinja2 import Environment
 from plotly.offline import get_plotlyjs
 
 from swarmfit.notes import sentences
-from swarmfit.present import contest_tables, findings, interval_tables, tables, terms, verdict
-from swarmfit.present.charts import accuracy, intervals, optimizers, tuning
+from swarmfit.present import contest_tables, findings, interval_tables, recommending, tables, terms, verdict
+from swarmfit.present.charts import accuracy, designing, intervals, optimizers, tuning
 from swarmfit.present.charts.style import CONFIG, MODEL_COLOURS, for_paper, thinning_note
 from swarmfit.present.methods_text import methods
 from swarmfit.search.objectives import FITNESSES
@@ -21,17 +21,21 @@ from swarmfit.study.comparison.contest import contests
 from swarmfit.study.results import Results
 from swarmfit.study.settings_file import Origin, SettingsFile
 from swarmfit.tuning.baselines import BASELINES
+from swarmfit.use.design.recipes import Recipes
 from swarmfit.words import joined
 
 Block = tuple[str, Any]
 LEVEL = 0.95
 
 
-def to_html(results: Results | None, comparison: Results | None = None, caveat: str = "") -> bytes:
+def to_html(
+    results: Results | None, comparison: Results | None = None, caveat: str = "", recipes: Recipes | None = None
+) -> bytes:
     first = results or comparison
     assert first is not None, "a report needs results"
     blocks = [
         *([("finding", caveat)] if caveat else ()),
+        *(_recommendation(recipes) if recipes else ()),
         *(_targets(results) if results else ()),
         *(_comparison(comparison, results) if comparison else ()),
         *_settings(first),
@@ -47,6 +51,16 @@ def to_html(results: Results | None, comparison: Results | None = None, caveat: 
 
 def _chart(title: str, figure: go.Figure) -> Block:
     return "chart", (title, for_paper(figure).to_html(full_html=False, include_plotlyjs=False, config=CONFIG))
+
+
+def _recommendation(recipes: Recipes) -> Iterator[Block]:
+    yield "finding", recommending.headline(recipes)
+    yield "text", f"{recommending.goal_text(recipes.goal)} {recommending.against_measured(recipes)}"
+    yield _chart("The recipes", designing.recipes_chart(recipes))
+    yield "table", ("The leading ones in full", recommending.recipe_table(recipes, recommending.leading(recipes)))
+    yield "list", sentences(recipes.notes)
+    yield "quiet", recommending.GUARDED if recipes.chances is not None else ""
+    yield "section", "The model behind it"
 
 
 def _targets(results: Results) -> Iterator[Block]:

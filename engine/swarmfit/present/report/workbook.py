@@ -3,16 +3,22 @@
 import pandas as pd
 
 from swarmfit.notes import sentences
-from swarmfit.present import contest_tables, exports, findings, interval_tables, tables, verdict
+from swarmfit.present import contest_tables, exports, findings, interval_tables, recommending, tables, verdict
 from swarmfit.present.methods_text import methods
 from swarmfit.search.space import label_of
 from swarmfit.study.comparison.contest import contests
 from swarmfit.study.results import Results
+from swarmfit.use.design.recipes import Recipes
 
 
-def to_workbook(results: Results | None, comparison: Results | None = None, caveat: str = "") -> bytes:
+def to_workbook(
+    results: Results | None, comparison: Results | None = None, caveat: str = "", recipes: Recipes | None = None
+) -> bytes:
     views = list(results.by_target.values()) if results else []
     sheets = {"Read this first": exports.lines("Caution", [caveat])} if caveat else {}
+    if recipes:
+        said = [recommending.headline(recipes), recommending.goal_text(recipes.goal), *sentences(recipes.notes)]
+        sheets |= {"Recommendation": exports.lines("Recommendation", said), "Recipes": recipes.table}
     sheets |= {"Targets": tables.target_table(results)} if results and len(views) > 1 else {}
     for number, view in enumerate(views, 1):
         suffix = f" {number}" if len(views) > 1 else ""

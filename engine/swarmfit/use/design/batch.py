@@ -2,15 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from swarmfit.arrays import Floats
 from swarmfit.notes import Note
 from swarmfit.use.answers import beside
+from swarmfit.use.design.goal import Aim
 
 MOST_RUNS = 1000
 REASON = "Reason"
+
+
+class Progress(NamedTuple):
+    """Of the first aim, over the measured rows in their order."""
+
+    aim: Aim
+    values: Floats
+    best: Floats  # so far, among the rows that meet the goal; NaN until one does
+    to_gain: float | None  # by how much the best recipe there is should beat that, if the aim is the only one
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,16 +30,16 @@ class Batch:
     inputs: pd.DataFrame  # indexed by place in the list of candidates, if there is one
     outcomes: pd.DataFrame  # what is predicted, if anything is, and the reason
     notes: list[Note]
-    # For one aim: by how much the best recipe there is may be expected to beat the best row, in the aim's units.
-    to_gain: float | None = None
+    progress: Progress | None = None
 
     @property
     def table(self) -> pd.DataFrame:
         return beside(self.inputs, self.outcomes).set_axis(self.inputs.index)
 
-    def run_sheet(self, targets: Sequence[str]) -> pd.DataFrame:
-        """To fill in. It has no other column, so that it can be the start of a table."""
-        return self.inputs.assign(**dict.fromkeys(targets, np.nan))
+    def run_sheet(self, to_fill: Sequence[str], explained: bool = False) -> pd.DataFrame:
+        """With these columns empty. Unless it is `explained` it has no others, and can be the start of a table."""
+        sheet = self.inputs.assign(**dict.fromkeys(to_fill, np.nan))
+        return beside(sheet, self.outcomes) if explained else sheet
 
 
 def as_listed(inputs: pd.DataFrame, candidates: pd.DataFrame, places: np.ndarray) -> pd.DataFrame:

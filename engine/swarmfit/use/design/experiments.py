@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from swarmfit.arrays import Floats, thinned
+from swarmfit.arrays import Flags, Floats, thinned
 from swarmfit.fitted.model import FittedModel
 from swarmfit.notes import Note, note
 from swarmfit.parallel.blas import one_blas_thread
 from swarmfit.tuning.dataset import FEWEST_TO_SPLIT
-from swarmfit.use.design.batch import MOST_RUNS, REASON, Batch, as_listed
+from swarmfit.use.design.batch import MOST_RUNS, REASON, Batch, Progress, as_listed
 from swarmfit.use.design.bounding import search_region, stated_region
 from swarmfit.use.design.choosing import most_promising, most_telling
 from swarmfit.use.design.goal import Goal
@@ -64,7 +64,17 @@ def next_experiments(
     # Going where nothing was measured is what an experiment is for, and a rough model is no reason to stop.
     doubts = [each for each in cautions(models, table, level) if each.kind == "cancelled"]
     inputs = inputs if candidates is None else as_listed(inputs, candidates, places[chosen])
-    return Batch(inputs, table, [*notes, *said, *doubts], to_gain)
+    return Batch(inputs, table, [*notes, *said, *doubts], _progress(measures, is_open, to_gain))
+
+
+def _progress(measures: Measures, is_open: Flags, to_gain: float | None) -> Progress | None:
+    if not measures.aims:
+        return None
+    values = measures.of_rows[(aim := measures.aims[0]).name]
+    counts = is_open & measures.met(measures.of_rows, len(values)) & ~np.isnan(values)
+    losses = np.where(counts, aim.loss(values), np.inf)
+    records = pd.Series(values).where(counts & (losses == np.minimum.accumulate(losses)))
+    return Progress(aim, values, np.asarray(records.ffill(), dtype=np.float64), to_gain)
 
 
 def _says_nothing(values: Floats) -> bool:

@@ -1,7 +1,7 @@
 """What is wanted of a recipe, and what it may be made of."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import date, timedelta
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
@@ -76,13 +76,36 @@ class Limit(Settings):
             raise InputError("A constraint needs an input with a weight, and a low end or a high one.")
         return self
 
+    @classmethod
+    def of_ratio(
+        cls, above: Mapping[str, float], below: Iterable[str], low: float | None, high: float | None
+    ) -> list[Self]:
+        """For a sum over a sum of amounts, which are not negative. With nothing `below`, for the sum itself."""
+        if not (below := list(below)) or not above or not Requirement.of(low, high):
+            return [cls.checked({"weights": above, "low": low, "high": high})]
+        return [
+            cls.checked({"weights": dict(above) | {name: above.get(name, 0) - ratio for name in below}, side: 0})
+            for side, ratio in (("low", low), ("high", high))
+            if ratio is not None
+        ]
+
     def __str__(self) -> str:
-        terms = (
-            f"{'−' if weight < 0 else '+'} {'' if abs(weight) == 1 else f'{exactly(abs(weight))} × '}{name}"
-            for name, weight in self.weights.items()
-        )
+        above = {name: weight for name, weight in self.weights.items() if weight > 0}
+        below = {name: 1.0 for name, weight in self.weights.items() if weight < 0}
+        ratios = {-self.weights[name] for name in below}
+        if above and len(ratios) == 1 and {self.low, self.high} == {0, None}:
+            ratio, sums = ratios.pop(), (f"({_sum(each)})" if len(each) > 1 else _sum(each) for each in (above, below))
+            return f"{' ÷ '.join(sums)} is {Requirement(None, ratio) if self.low is None else Requirement(ratio)}"
         ends = exactly(self.low) if self.low is not None and self.low == self.high else Requirement(self.low, self.high)
-        return f"{' '.join(terms).removeprefix('+ ')} is {ends}"
+        return f"{_sum(self.weights)} is {ends}"
+
+
+def _sum(weights: Mapping[str, float]) -> str:
+    terms = (
+        f"{'−' if weight < 0 else '+'} {'' if abs(weight) == 1 else f'{exactly(abs(weight))} × '}{name}"
+        for name, weight in weights.items()
+    )
+    return " ".join(terms).removeprefix("+ ")
 
 
 class Aim(NamedTuple):
@@ -160,6 +183,17 @@ class Goal(Settings):
         return {name: wanted for name, ends in self.require.items() if (wanted := Requirement.of(*ends))}
 
     @property
+    def ranges(self) -> dict[str, Requirement]:
+        return {name: wanted for name, ends in self.bounds.items() if (wanted := Requirement.of(*ends))}
+
+    def targets_named(self, inputs: Collection[str]) -> list[str]:
+        named = dict.fromkeys([*(aim.name for aim in self.aims), *self.require])
+        return [name for name in named if name not in (*inputs, *self.prices)]
+
+    def with_pending(self, runs: pd.DataFrame) -> Self:
+        return self.changed(pending=[*self.pending, *self.changed(pending=runs).pending])
+
+    @property
     def wants_something(self) -> bool:
         return bool(self.aims or self.requirements)
 
@@ -175,6 +209,20 @@ class Goal(Settings):
             self.with_entry("hit", name, None).changed(**ways).with_entry("hit", name, value if way == "hit" else None)
         )
 
+    def require_columns(self, inputs: Collection[str], targets: Collection[str]) -> None:
+        named = [*self.fixed, *self.bounds, *self.steps, *self.allowed]
+        named += [
+            name for own in (*self.prices.values(), *(limit.weights for limit in self.constraints)) for name in own
+        ]
+        if unknown := [name for name in dict.fromkeys(named) if name not in inputs]:
+            raise InputError(
+                f"The goal takes {listing(unknown)} for an input, but the inputs are {listing(inputs, 12)}."
+            )
+        if unknown := [name for name in self.targets_named(inputs) if name not in targets]:
+            raise InputError(f"The goal names {listing(unknown)}, but the model predicts {listing(targets, 12)}.")
+        if taken := set(self.prices) & {*targets, *inputs}:
+            raise InputError(f"{listing(taken)} names a column, so give the list of prices another name.")
+
     def within(self, inputs: Collection[str], targets: Collection[str]) -> Self:
         """Without whatever names a column that no longer has its role."""
 
@@ -182,7 +230,7 @@ class Goal(Settings):
             return {name: value for name, value in entries.items() if name in names}
 
         prices = {name: own for name, each in self.prices.items() if (own := of(each, inputs))}
-        measures = {*targets, *prices}
+        measures = {*targets, *prices, *inputs}
         return self.changed(
             **{way: [name for name in getattr(self, way) if name in measures] for way in _WAYS},
             **{part: of(getattr(self, part), measures) for part in ("hit", "require")},

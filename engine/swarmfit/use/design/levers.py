@@ -76,6 +76,17 @@ class Lever:
         is_whole = self.whole and not np.any(values % 1) and np.all(np.abs(values) < 1e15)
         return pd.Series(values.astype(int) if is_whole else values + 0.0)  # which turns -0.0 into 0.0
 
+    def dial_value(self, cell: object) -> object:
+        """As the what-if profiler takes it."""
+        value = self.number(cell)
+        return (
+            self.levels[int(value)]
+            if self.is_category
+            else as_dates(np.array([value]))[0]
+            if self.kind == "date"
+            else value
+        )
+
 
 def _as_codes(labels: pd.Series) -> pd.Series:
     codes = pd.to_numeric(labels, errors="coerce")

@@ -12,10 +12,14 @@ from swarmfit.data.encoding import Column
 from swarmfit.errors import InputError
 from swarmfit.fitted.blend import Blend
 from swarmfit.fitted.model import FittedModel
+from swarmfit.use.design.goal import Limit
 from swarmfit.use.design.levers import Lever
+from swarmfit.use.design.patterns import mixtures
 
 # Scaling and undoing it leaves about this many digits as they were.
 DIGITS = 12
+# Keys that are no text cannot be a user's column. This one counts the rows that have the same inputs.
+REPLICATE = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +36,7 @@ class Measured:
         levers: dict[str, Lever] = {}
         tables = [_table(model, place, levers) for place, model in enumerate(models)]
         rows = reduce(lambda a, b: a.merge(b, how="outer", on=list(a.columns.intersection(b.columns))), tables)
+        rows = rows.iloc[np.argsort(rows[[~place for place in range(len(models))]].min(axis=1), kind="stable")]
         for column in (column for model in models for column in model.unused if not column.back):
             levers.setdefault(column.name, _unused(column))
         data = models[0].data
@@ -41,6 +46,13 @@ class Measured:
         }
         points = rows.reindex(columns=list(usual)).fillna(usual).to_numpy(dtype=float)
         return cls(tuple(ordered), points, {model.target: rows[place].to_numpy() for place, model in enumerate(models)})
+
+
+def survey(models: Sequence[FittedModel]) -> tuple[tuple[Lever, ...], tuple[Limit, ...], dict[str, float]]:
+    """What a goal can be stated in: the inputs, their constant sums, and the targets with a usual value of each."""
+    measured = Measured.of(models)
+    usual = {name: float(f"{np.nanmedian(values):.3g}") for name, values in measured.values.items()}
+    return measured.levers, tuple(mixtures(measured.levers, measured.points)), usual
 
 
 def why_not(model: FittedModel) -> str:
@@ -53,7 +65,7 @@ def why_not(model: FittedModel) -> str:
 
 
 def _table(model: FittedModel, place: int, levers: dict[str, Lever]) -> pd.DataFrame:
-    """Its inputs, its target under `place`, and a count that tells replicates apart. `levers` is added to."""
+    """Its inputs, its target under `place`, and its rows' order under `~place`. `levers` is added to."""
     predictor, blend, owners = model.predictor, model.predictor.response, np.array(model.preparation.owners)
     assert isinstance(blend, Blend)
     own = np.full(len(blend.rows), True) if blend.task is None else blend.rows.x[:, -1] == blend.task
@@ -72,8 +84,9 @@ def _table(model: FittedModel, place: int, levers: dict[str, Lever]) -> pd.DataF
         whole = column.kind == "number" and bool(np.mean(values % 1 != 0) <= 1.2 * gaps < 0.5)
         held = high if column.kind == "date" else None
         levers.setdefault(column.name, Lever(column.name, column.kind, low, high, (), whole, held, column.zone))
-    table[-1] = table.groupby(list(table.columns)).cumcount()
+    table[REPLICATE] = table.groupby(list(table.columns)).cumcount()
     table[place] = _tidied(predictor.target.centre + predictor.target.unit * blend.rows.y[own])
+    table[~place] = np.arange(len(table)) / len(table)
     return table
 
 

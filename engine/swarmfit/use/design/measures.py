@@ -9,7 +9,6 @@ from swarmfit.errors import InputError
 from swarmfit.use.design.goal import Goal, Prices
 from swarmfit.use.design.levers import place_of
 from swarmfit.use.design.measured import Measured
-from swarmfit.words import listing
 
 Values = Mapping[str, Floats]  # by measure, with the recipes on the last axis
 # Of several aims, the one that is served worst counts, and the rest this much, so that nothing is given away.
@@ -20,11 +19,8 @@ class Measures:
     def __init__(self, measured: Measured, goal: Goal) -> None:
         self.measured, self.aims, self.requirements = measured, goal.aims, goal.requirements
         targets, inputs = measured.values, [lever.name for lever in measured.levers]
-        if taken := set(goal.prices) & {*targets, *inputs}:
-            raise InputError(f"{listing(taken)} names a column, so give the list of prices another name.")
+        goal.require_columns(inputs, targets)
         named = dict.fromkeys([*(aim.name for aim in self.aims), *goal.require])
-        if unknown := [name for name in named if name not in (*targets, *goal.prices, *inputs)]:
-            raise InputError(f"The goal names {listing(unknown)}, but the model predicts {listing(targets, 12)}.")
         self.targets = [name for name in targets if name in named]
         lists: dict[str, Prices] = {name: {name: 1.0} for name in named if name in inputs}
         self._prices = {name: self._resolved(prices) for name, prices in (lists | goal.prices).items()}

@@ -36,6 +36,8 @@ class Recipes:
     inputs: pd.DataFrame
     outcomes: pd.DataFrame  # what is predicted, the chances and the prices
     values: pd.DataFrame  # of each target and list of prices, under its own name
+    level: float
+    intervals: dict[str, Floats]  # by target
     chances: Floats | None  # of meeting every requirement, if one is on a target
     measured: pd.DataFrame  # the best row that meets the goal, if there is one, with its inputs and values
     shortfall: str  # why the goal cannot be met; the recipes are then the nearest to it
@@ -78,6 +80,8 @@ def best_recipes(models: Sequence[FittedModel], goal: Goal, count: int = 5, leve
         as_table(region.levers, points),
         table,
         pd.DataFrame({name: each.mean for name, each in predicted.items()} | prices),
+        level,
+        {name: each.interval(level) for name, each in predicted.items()},
         chances,
         _best_measured(measures, goal),
         " ".join(sentences(shortfall)),
