@@ -43,7 +43,8 @@ with page:
     controls, view = st.columns([1, 2.6], gap="large")
     with controls:
         pick_aims(board, usual)
-        pick_models(visitor, desks)
+        if not visitor.opened:
+            show.folded("Models", "design_models", partial(pick_models, visitor, desks))
         with st.container(horizontal=True):
             goal_menu(board)
             if not visitor.opened:

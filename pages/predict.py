@@ -4,7 +4,7 @@ from swarmfit.formats.model_file import SavedModels, pack_models
 from swarmfit.present import findings
 from ui.navigation import enter
 from ui.predict import what_if
-from ui.predict.asking import pick_model, pick_other_requirements, pick_question
+from ui.predict.asking import pick_model, pick_question
 from ui.predict.new_rows import show_new_rows
 from ui.predict.opened import show_opened
 from ui.state.bench import bench_for
@@ -26,7 +26,7 @@ top = st.container()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     pick_model(visitor, bench)
-    pick_question(visitor, bench.model.target)
+    pick_question(visitor, bench.model.target, list(benches))
     st.space("stretch")
     help = "For `swarmfit predict`, the library and this dashboard. It holds every target, and your rows."
     models = SavedModels(tuple(each.model for each in benches.values()))
@@ -34,7 +34,6 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     save_menu(visitor)
 
 with st.container():
-    pick_other_requirements(visitor, [name for name in benches if name != bench.model.target])
     test = bench.run.parts["test"]
     record = findings.model_record(bench.model, test)
     st.caption(plain(f"{record} {findings.track_record(test, bench.requirement) if bench.requirement else ''}"))

@@ -73,15 +73,15 @@ def goal_menu(board: Board) -> None:
 
 def pick_models(visitor: Visitor, desks: Sequence[Desk]) -> None:
     for bench in desks:
-        if isinstance(bench, Bench) and len(able := designers(bench.results)) > 1:
+        if isinstance(bench, Bench):
             name = bench.model.target
             control(
                 st.selectbox,
-                "Model" if len(desks) == 1 else f"Model of {plain(name)}",
+                plain(name),
                 f"designer_{key_of(name)}",
                 bench.task.method,
                 partial(setattr, visitor.asked(name), "method"),
-                options=able,
+                options=designers(bench.results),
                 format_func=bench.results.labels.__getitem__,
                 help="The first did best on validation.",
             )

@@ -90,7 +90,9 @@ def with_runs_under_way(visitor: Visitor, board: Board, has_table: bool) -> Goal
             goal = goal.with_pending(blank) if designing.counts_unmeasured else goal
         if pending := len(designing.goal.pending):
             st.markdown(f"These come on top of {count(pending, 'run')} under way.")
-            button("Forget those", "forget_pending", partial(_set_pending, board, None), type="tertiary")
+            sheet = pd.DataFrame(list(designing.goal.pending)).reindex(columns=[*board.inputs, *board.targets])
+            show.download("Their run sheet", "under_way.csv", lambda: exports.to_csv(sheet), type="tertiary")
+            button("Forget them", "forget_pending", partial(_set_pending, board, None), type="tertiary")
     return goal
 
 
@@ -105,7 +107,8 @@ def show_batch(visitor: Visitor, board: Board, batch: Batch, notes: list[Note], 
         column_config=show.answer_columns(added.drop(columns=reason)),
         alt="The experiments to run next",
     )
-    show.notes([*notes, *batch.notes], "design_notes")
+    added_runs = [each for each in visitor.source.notes if has_table and each.kind in ("runs_added", "runs_known")]
+    show.notes([*added_runs, *notes, *batch.notes], "design_notes")
     sheet = batch.run_sheet(columns_to_fill(visitor.study.data) if has_table else board.targets, explained=True)
     with st.container(horizontal=True):
         download_sheet(sheet, "run_sheet")

@@ -33,20 +33,8 @@ def pick_inputs(board: Board, priced: bool = True) -> None:
     }
 
     if numbers := [lever for lever in board.levers if lever.kind == "number"]:
-        cells = (
-            pd.DataFrame(
-                [
-                    [*goal.bounds.get(each.name, (None, None)), goal.fixed.get(each.name), goal.steps.get(each.name)]
-                    + [goal.prices.get(name, {}).get(each.name) for name in lists.values()]
-                    for each in numbers
-                ],
-                columns=[*ENDS, FIXED, STEP, *lists],
-            )
-            .apply(pd.to_numeric, errors="coerce")
-            .astype(float)
-        )
-        cells.insert(0, "Input", [each.name for each in numbers])
-        cells.insert(1, "Measured", [f"{figure(each.low)} to {figure(each.high)}" for each in numbers])
+        cells = pd.DataFrame([_number_row(goal, lever, lists) for lever in numbers])
+        cells = cells.astype(dict.fromkeys(cells.columns[2:], float))
         settings = {name: st.column_config.NumberColumn(format="plain") for name in (*ENDS, FIXED)}
         settings[STEP] = st.column_config.NumberColumn(format="plain", help="1 for whole numbers; 0 for any value.")
         _editor(board, "numbers", cells, numbers, partial(_edit_number, lists), settings | prices)
@@ -58,6 +46,14 @@ def pick_inputs(board: Board, priced: bool = True) -> None:
         for id, name in lists.items():
             cells[id] = pd.Series([_level_prices(goal, name, lever).get(level) for lever, level in levels], dtype=float)
         _editor(board, "levels", cells, levels, partial(_edit_level, lists), prices)
+
+
+def _number_row(goal: Goal, lever: Lever, lists: dict[str, str]) -> dict[str, float | str | None]:
+    cells: dict[str, object] = dict(zip(ENDS, goal.bounds.get(lever.name, (None, None)), strict=True))
+    cells |= {FIXED: goal.fixed.get(lever.name), STEP: goal.steps.get(lever.name)}
+    cells |= {id: goal.prices.get(name, {}).get(lever.name) for id, name in lists.items()}
+    named = {"Input": lever.name, "Measured": f"{figure(lever.low)} to {figure(lever.high)}"}
+    return {**named, **{column: cell if isinstance(cell, float) else None for column, cell in cells.items()}}
 
 
 def _editor(

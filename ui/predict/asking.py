@@ -21,7 +21,8 @@ def pick_model(visitor: Visitor, bench: Bench) -> None:
     )
 
 
-def pick_question(visitor: Visitor, target: str) -> None:
+def pick_question(visitor: Visitor, target: str, targets: Sequence[str]) -> None:
+    """The requirement of the target that is shown comes first."""
     set_level = partial(setattr, visitor, "level")
     control(
         st.selectbox,
@@ -34,10 +35,6 @@ def pick_question(visitor: Visitor, target: str) -> None:
         width=100,
     )
     pick_range(visitor.designing, target, "requirement")
-
-
-def pick_other_requirements(visitor: Visitor, targets: Sequence[str]) -> None:
-    if targets:
-        with st.container(horizontal=True):
-            for name in targets:
-                pick_range(visitor.designing, name, f"requirement_{key_of(name)}")
+    for name in targets:
+        if name != target:
+            pick_range(visitor.designing, name, f"requirement_{key_of(name)}")

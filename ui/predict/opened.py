@@ -3,7 +3,7 @@
 import streamlit as st
 
 from swarmfit.words import count
-from ui.predict.asking import pick_other_requirements, pick_question
+from ui.predict.asking import pick_question
 from ui.predict.new_rows import show_new_rows
 from ui.state.bench import opened_desks
 from ui.state.records import OpenedModels
@@ -16,10 +16,9 @@ def show_opened(visitor: Visitor, opened: OpenedModels) -> None:
     models, top = {model.target: model for model in opened.saved.models}, st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         target = pick_target(visitor, list(models))
-        pick_question(visitor, target)
+        pick_question(visitor, target, list(models))
         st.space("stretch")
         st.button("Close this model", key="close_model", on_click=setattr, args=(visitor, "opened", None))
-    pick_other_requirements(visitor, [name for name in models if name != target])
     rows = count(len(models[target].predictor.known), "row")
     st.caption(plain(f"From {opened.name}, fitted on {rows}. Scores and what-if curves need the saved study."))
     show_new_rows(visitor, opened_desks(visitor), top)

@@ -104,7 +104,7 @@ class Visitor:
         designing = designing or self.memory.designing
         if designing.is_stated:
             return designing.goal_for(data.inputs, data.targets)
-        return designing.goal.within(data.inputs, data.targets) if designing.goal.require else None
+        return designing.goal.within(data.inputs, data.targets) if designing.goal != Goal() else None
 
     @property
     def has_too_few_rows(self) -> bool:

@@ -28,5 +28,5 @@ def pick_range(designing: Designing, name: str, key: str, on_design: bool = Fals
             format="%g",
             placeholder="Any",
             help=None if on_design or side else HELP,
-            width="stretch" if on_design else 175,
+            width="stretch" if on_design else 165,
         )

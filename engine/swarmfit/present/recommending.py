@@ -59,13 +59,11 @@ def against_measured(recipes: Recipes) -> str:
     if recipes.measured.empty:
         return "No row measured so far meets the goal."
     if len(recipes.goal.aims) != 1 or recipes.shortfall:
-        return "The best row already measured is beside them."
+        return "The best row already measured is shown beside the recipes."
     (aim,) = recipes.goal.aims
     ours, theirs = recipes.values[aim.name].iloc[0], recipes.measured[aim.name].iloc[0]
     said = f"The best row already measured within the goal has {aim.name} of {_value(theirs)}."
-    if aim.loss(ours) < aim.loss(theirs):
-        return said
-    return f"{said} No recipe is expected to beat it, but one measurement can be lucky."
+    return said if aim.loss(ours) <= aim.loss(theirs) else f"{said} That is better, but one measurement can be lucky."
 
 
 def titles(recipes: Recipes) -> list[str]:
@@ -116,19 +114,21 @@ def batch_headline(batch: Batch, goal: Goal) -> str:
         return f"Run {runs} next, to improve the model everywhere."
     promising = int(batch.outcomes[REASON].str.startswith("Promising").sum())
     kinds = {"promising": promising, "unexplored": len(batch.inputs) - promising}
-    return f"Run {runs} next: {joined(f'{number:,} {kind}' for kind, number in kinds.items() if number)}."
+    if 0 in kinds.values():
+        return f"Run {runs} next, {'where the model sees promise' if promising else 'where little is known'}."
+    return f"Run {runs} next: {joined(f'{number:,} {kind}' for kind, number in kinds.items())}."
 
 
 def to_gain(batch: Batch) -> str:
     if batch.progress is None:
         return ""
-    aim, _, best, gain = batch.progress
+    aim, values, _, best, gain = batch.progress
     if np.isnan(best[-1]):
         return "No row measured so far meets the goal."
     said = f"The best {aim.name} so far is {_value(best[-1])}."
     if gain is None:
         return said
-    if gain < 0.01 * np.nanstd(batch.progress.values):
+    if gain < 0.01 * np.nanstd(values):
         return f"{said} The model expects next to nothing more to be gained within these limits."
     return f"{said} By the model's reckoning, about {figure(gain, 2)} is still to be gained."
 

@@ -42,7 +42,8 @@ def recommendation(results: Results, goal: Goal | None) -> Recipes | None:
 
 def unmeasured(source: Source, data: DataSettings) -> pd.DataFrame:
     """The inputs of the table's rows that have no result."""
-    return source.frame.loc[source.frame[list(data.targets)].isna().all(axis=1), list(data.inputs)]
+    frame = source.cleaned(data)
+    return frame.loc[source.frame[list(data.targets)].isna().all(axis=1), list(data.inputs)]
 
 
 def columns_to_fill(data: DataSettings) -> list[str]:

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from swarmfit.arrays import Floats, thinned
-from swarmfit.present.charts.style import BLUE, GREEN, GREY, MOST_POINTS, ORANGE, canvas, faded, styled
+from swarmfit.present.charts.style import BLUE, GREEN, GREY, MOST_POINTS, ORANGE, RED, canvas, faded, styled
 from swarmfit.present.recommending import MEASURED, titles
 from swarmfit.use.design.batch import Progress
 from swarmfit.use.design.recipes import Recipes
@@ -33,11 +33,11 @@ def recipes_chart(recipes: Recipes, chosen: int = 0) -> go.Figure:
             y=values[up],
             error_x=_bars(recipes, across),
             error_y=_bars(recipes, up),
-            name="Recipes",
+            showlegend=False,
             mode="markers+text",
             text=list(map(str, numbers)),
             textfont={"color": "white", "size": 11},
-            marker={"color": np.where(numbers == chosen + 1, GREEN, BLUE), "size": 20},
+            marker={"color": np.where(numbers == chosen + 1, RED, BLUE), "size": 20},
             unselected={"marker": {"opacity": 1}, "textfont": {"color": "white"}},
             hovertemplate="Recipe " + (_HOVER if across else "%{text}: %{y:.4g}<extra></extra>"),
         )
@@ -60,13 +60,22 @@ def _bars(recipes: Recipes, name: str | None) -> dict[str, Any] | None:
 
 
 def progress_chart(progress: Progress) -> go.Figure:
-    aim, values, best, gain = progress
+    aim, values, counts, best, gain = progress
     rows, some = np.arange(len(values)) + 1, thinned(len(values), MOST_POINTS)
     steps = np.unique(np.r_[np.flatnonzero(np.diff(np.nan_to_num(best), prepend=np.inf)), len(best) - 1])
     hover = "Row %{x}: %{y:.4g}<extra></extra>"
+    kinds = ("Measured", some[counts[some]], "circle"), ("Outside the goal", some[~counts[some]], "circle-open")
     figure = canvas(
-        go.Scatter(
-            x=rows[some], y=values[some], name="Measured", mode="markers", marker_color=GREY, hovertemplate=hover
+        *(
+            go.Scatter(
+                x=rows[own],
+                y=values[own],
+                name=name,
+                mode="markers",
+                marker={"color": GREY, "symbol": symbol},
+                hovertemplate=hover,
+            )
+            for name, own, symbol in kinds
         ),
         go.Scatter(
             x=rows[steps],
@@ -77,7 +86,7 @@ def progress_chart(progress: Progress) -> go.Figure:
             hovertemplate=hover,
         ),
     )
-    if gain is not None:
+    if gain:
         figure.add_scatter(
             x=[len(rows), 1.04 * len(rows)],
             y=_towards(progress, gain),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from swarmfit.arrays import Floats
+from swarmfit.arrays import Flags, Floats
 from swarmfit.notes import Note
 from swarmfit.use.answers import beside
 from swarmfit.use.design.goal import Aim
@@ -21,7 +21,8 @@ class Progress(NamedTuple):
 
     aim: Aim
     values: Floats
-    best: Floats  # so far, among the rows that meet the goal; NaN until one does
+    counts: Flags  # the rows that meet the goal
+    best: Floats  # so far, among those; NaN until one does
     to_gain: float | None  # by how much the best recipe there is should beat that, if the aim is the only one
 
 

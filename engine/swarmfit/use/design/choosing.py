@@ -7,26 +7,32 @@ import numpy as np
 from swarmfit.arrays import Floats
 from swarmfit.use.design.levers import Ruler
 
-# A run gains by how far it beats the best result, and also the results in these places: good recipes are wanted too.
-PLACES = {1: 1.0, 5: 0.5}
-NEAR = 0.5
+# A run gains by how far it beats the best result. Good recipes are wanted too, so it also gains this share of how
+# far it beats the last of the best few, unless it is a near copy of another run.
+BEST_FEW, GOOD = 5, 0.5
+# A model can be wrong in ways that it cannot see. So a run far from all others is worth this many standard deviations
+# of the results, whatever is predicted: once the model expects no more, the batch looks elsewhere.
+SURPRISE = 0.02
+# In the distance between plainly different recipes.
+NEAR, FAR = 0.5, 2.5
 
 
 def standards(merits: Floats) -> Floats:
     """The best merits so far, in falling order along the last axis, as many as `gains` reads."""
-    padded = np.concatenate([merits, np.repeat(merits.min(axis=-1, keepdims=True), max(PLACES), axis=-1)], axis=-1)
-    return -np.sort(-padded, axis=-1)[..., : max(PLACES)]
+    padded = np.concatenate([merits, np.repeat(merits.min(axis=-1, keepdims=True), BEST_FEW, axis=-1)], axis=-1)
+    return -np.sort(-padded, axis=-1)[..., :BEST_FEW]
 
 
-def freshness(gaps: Floats, ruler: Ruler) -> Floats:
-    """From 0 to 1, by the distance to the nearest run. A near copy of one is no second good recipe."""
-    return np.asarray(np.minimum(gaps / (NEAR * ruler.apart), 1.0) ** 2)
+def freshness(gaps: Floats, far: float) -> Floats:
+    """From 0 at another run to 1 once it is `far` away."""
+    return np.asarray(np.minimum(gaps / far, 1.0) ** 2)
 
 
-def gains(merits: Floats, best: Floats, fresh: Floats) -> Floats:
-    """Each recipe's expected gain, from draws of its merit."""
-    beyond = {place: np.maximum(merits - best[:, [place - 1]], 0.0).mean(axis=0) for place in PLACES}
-    return np.asarray(sum(weight * beyond[place] * (fresh if place > 1 else 1) for place, weight in PLACES.items()))
+def gains(merits: Floats, best: Floats, gaps: Floats, ruler: Ruler) -> Floats:
+    """Each recipe's expected gain, from draws of its merit and its distance to the nearest run."""
+    new_best, good = (np.maximum(merits - best[:, [place]], 0.0).mean(axis=0) for place in (0, -1))
+    distinct, remote = freshness(gaps, NEAR * ruler.apart), freshness(gaps, FAR * ruler.apart)
+    return np.asarray(new_best + GOOD * good * distinct + SURPRISE * remote)
 
 
 def most_promising(
@@ -34,11 +40,9 @@ def most_promising(
 ) -> list[int]:
     """`merits` has joint draws, one a row. The first `started` points are under way, and `gaps` is to measured rows."""
     chosen: list[int] = []
-    hopes = np.quantile(merits, 0.9, axis=0)
-    hopes = 1e-9 * (1 + hopes - hopes.min())  # they decide once no draw gains anything
+    hopes = 1e-9 * np.quantile(merits, 0.9, axis=0)  # they decide once no draw gains anything
     for turn in range(started + count):
-        fresh = freshness(gaps, ruler)
-        scores = gains(merits, best, fresh) + hopes * fresh if turn >= started else np.zeros(len(points))
+        scores = gains(merits, best, gaps, ruler) + hopes if turn >= started else np.zeros(len(points))
         scores[chosen] = -np.inf
         chosen.append(place := int(scores.argmax()))
         best = standards(np.column_stack([best, merits[:, place]]))
@@ -46,8 +50,13 @@ def most_promising(
     return chosen[started:]
 
 
-def most_telling(covariances: Sequence[Floats], noises: Sequence[Floats], started: int, count: int) -> list[int]:
-    """Those that remove most of the models' variance, summed over the pool (Cohn, 1996). It needs no results."""
+def most_telling(
+    covariances: Sequence[Floats], noises: Sequence[Floats], fresh: Floats, started: int, count: int
+) -> list[int]:
+    """Those that remove most of the models' variance, summed over the pool (Cohn, 1996).
+
+    A smooth model would learn as much from close neighbours, so each pair's `fresh` discounts that.
+    """
     chosen: list[int] = []
     left = [each.copy() for each in covariances]
     totals = [max(float(each.trace()), 1e-300) for each in left]
@@ -55,6 +64,7 @@ def most_telling(covariances: Sequence[Floats], noises: Sequence[Floats], starte
         scores = np.zeros(len(left[0]))
         for own, noise, total in zip(left, noises, totals, strict=True) if turn >= started else ():
             scores += np.einsum("ij,ij->j", own[started:], own[started:]) / (np.abs(own.diagonal()) + noise) / total
+        scores *= fresh[chosen].min(axis=0, initial=1.0)
         scores[chosen] = -np.inf
         chosen.append(place := int(scores.argmax()))
         for own, noise in zip(left, noises, strict=True):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from swarmfit.parallel.blas import one_blas_thread
 from swarmfit.tuning.dataset import FEWEST_TO_SPLIT
 from swarmfit.use.design.batch import MOST_RUNS, REASON, Batch, Progress, as_listed
 from swarmfit.use.design.bounding import search_region, stated_region
-from swarmfit.use.design.choosing import most_promising, most_telling
+from swarmfit.use.design.choosing import freshness, most_promising, most_telling
 from swarmfit.use.design.goal import Goal
 from swarmfit.use.design.levers import Ruler, as_table
 from swarmfit.use.design.measured import Measured
@@ -37,6 +38,8 @@ def next_experiments(
     """With no aim and no requirement, they improve the model everywhere."""
     require_count(count, MOST_RUNS)
     measured, random = Measured.of(models), np.random.default_rng(models[0].seed)
+    if candidates is not None:
+        candidates = reduce(lambda table, model: model.preparation.cleaned(table), models, candidates)
     levers = with_new_levels(measured.levers, candidates, pd.DataFrame(list(goal.pending)))
     measures = Measures(replace(measured, levers=levers), goal)
     if any(_says_nothing(measured.values[name]) for name in measures.targets or measured.values):
@@ -56,8 +59,11 @@ def next_experiments(
         if prospects:
             chosen, reasons, to_gain = _to_find_the_best(prospects, pool, started, ruler, size, count)
         else:
-            chosen, reasons, to_gain = _to_learn(
-                oracles, pool, random.permutation(len(pool))[: 2 * size], started, count
+            some = random.permutation(len(pool))[: size + SHORTLIST]
+            chosen, reasons, to_gain = (
+                some[_to_learn(oracles, pool[some], started, ruler, count)],
+                [note("run_telling")] * count,
+                None,
             )
         table = outcomes(oracles, measures, pool[chosen], level).assign(**{REASON: list(map(str, reasons))})
     inputs = as_table(levers, pool[chosen])
@@ -74,7 +80,7 @@ def _progress(measures: Measures, is_open: Flags, to_gain: float | None) -> Prog
     counts = is_open & measures.met(measures.of_rows, len(values)) & ~np.isnan(values)
     losses = np.where(counts, aim.loss(values), np.inf)
     records = pd.Series(values).where(counts & (losses == np.minimum.accumulate(losses)))
-    return Progress(aim, values, np.asarray(records.ffill(), dtype=np.float64), to_gain)
+    return Progress(aim, values, counts, np.asarray(records.ffill(), dtype=np.float64), to_gain)
 
 
 def _says_nothing(values: Floats) -> bool:
@@ -113,13 +119,11 @@ def _to_find_the_best(
     return shortlist[chosen - len(started)], prospects.reasons(merits[:, chosen]), to_gain
 
 
-def _to_learn(
-    oracles: dict[str, Oracle], pool: Floats, shortlist: np.ndarray, started: Floats, count: int
-) -> tuple[np.ndarray, list[Note], None]:
-    points, covariances, noises = np.vstack([started, pool[shortlist]]), [], []
+def _to_learn(oracles: dict[str, Oracle], pool: Floats, started: Floats, ruler: Ruler, count: int) -> np.ndarray:
+    points, covariances, noises = np.vstack([started, pool]), [], []
     for oracle in oracles.values():
         predicted, shared = oracle.outlook(points)
         covariances.append(shared * np.outer(predicted.spread, predicted.spread))
         noises.append(np.maximum(1 - shared.diagonal(), 1e-6) * predicted.spread**2)
-    chosen = np.array(most_telling(covariances, noises, len(started), count))
-    return shortlist[chosen - len(started)], [note("run_telling")] * count, None
+    fresh = freshness(ruler.between(points, points), 2 * ruler.apart)
+    return np.array(most_telling(covariances, noises, fresh, len(started), count)) - len(started)

@@ -211,9 +211,8 @@ class Goal(Settings):
 
     def require_columns(self, inputs: Collection[str], targets: Collection[str]) -> None:
         named = [*self.fixed, *self.bounds, *self.steps, *self.allowed]
-        named += [
-            name for own in (*self.prices.values(), *(limit.weights for limit in self.constraints)) for name in own
-        ]
+        named += [name for prices in self.prices.values() for name in prices]
+        named += [name for limit in self.constraints for name in limit.weights]
         if unknown := [name for name in dict.fromkeys(named) if name not in inputs]:
             raise InputError(
                 f"The goal takes {listing(unknown)} for an input, but the inputs are {listing(inputs, 12)}."

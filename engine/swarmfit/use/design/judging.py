@@ -91,4 +91,4 @@ class Judge:
         if not measures.aims:  # then the surest recipe is the best, and of sure ones, that with the most room
             return faults, (1e-3 * np.max(list(overshoots.values()), axis=0) - chance)[:, None]
         aimed = {aim.name: predicted[aim.name].mean for aim in measures.aims if aim.name in predicted}
-        return faults, measures.losses(prices | aimed).T
+        return faults, (measures.losses(prices | aimed) - 1e-9 * chance).T  # of equals, the surer

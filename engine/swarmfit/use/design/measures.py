@@ -22,7 +22,7 @@ class Measures:
         goal.require_columns(inputs, targets)
         named = dict.fromkeys([*(aim.name for aim in self.aims), *goal.require])
         self.targets = [name for name in targets if name in named]
-        lists: dict[str, Prices] = {name: {name: 1.0} for name in named if name in inputs}
+        lists: dict[str, Prices] = {name: {name: 1.0} for name in named if name in inputs and name not in targets}
         self._prices = {name: self._resolved(prices) for name, prices in (lists | goal.prices).items()}
         self.of_rows = dict(targets) | self.priced(measured.points)
         self.units = {name: float(np.nanstd(values)) or 1.0 for name, values in self.of_rows.items()}

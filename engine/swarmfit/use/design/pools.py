@@ -25,7 +25,7 @@ def with_new_levels(levers: Sequence[Lever], *tables: pd.DataFrame | None) -> tu
 def under_way(levers: Sequence[Lever], goal: Goal) -> tuple[Floats, list[Note]]:
     if not goal.pending:
         return np.empty((0, len(levers))), []
-    points, notes = _read(levers, goal, pd.DataFrame(list(goal.pending)), "The runs under way")
+    points, notes = _read(levers, goal, pd.DataFrame(list(goal.pending)))
     whole = ~np.isnan(points).any(axis=1)
     return points[whole], notes + ([] if whole.all() else [note("pending_incomplete", rows=np.sum(~whole))])
 
@@ -34,7 +34,9 @@ def listed_pool(
     levers: Sequence[Lever], goal: Goal, candidates: pd.DataFrame, started: Floats, count: int
 ) -> tuple[Floats, Indices, list[Note]]:
     """The candidates that are complete, within the goal's limits and not under way; and their places in the list."""
-    points, notes = _read(levers, goal, candidates, "The candidates")
+    points, notes = _read(levers, goal, candidates)
+    if absent := [lever.name for lever, own in zip(levers, points.T, strict=True) if len(own) and np.isnan(own).all()]:
+        raise InputError(f"The candidates have no values of {listing(absent, 12)}. Give every input that is not fixed.")
     whole = np.isfinite(points).all(axis=1)
     admitted = whole & stated_region(levers, goal).admits(np.where(np.isfinite(points), points, 0.0))
     is_open = admitted & ~_is_among(points, started)
@@ -58,13 +60,11 @@ def _is_among(points: Floats, others: Floats) -> Flags:
     return np.array([tuple(point) in known for point in points.tolist()], dtype=bool)
 
 
-def _read(levers: Sequence[Lever], goal: Goal, table: pd.DataFrame, title: str) -> tuple[Floats, list[Note]]:
+def _read(levers: Sequence[Lever], goal: Goal, table: pd.DataFrame) -> tuple[Floats, list[Note]]:
     """A column may be left out if the goal fixes it, or if it is held anyway."""
     table, notes = by_loose_names(table, [lever.name for lever in levers])
     points = as_points(levers, table)
     usual = {each.name: each.number(goal.fixed[each.name]) if each.name in goal.fixed else each.held for each in levers}
-    if absent := [name for name, value in usual.items() if name not in table and value is None]:
-        raise InputError(f"{title} lack {listing(absent, 12)}. Give every input that the goal does not fix.")
     for place, (name, value) in enumerate(usual.items()):
-        points[:, place] = points[:, place] if name in table else value
+        points[:, place] = points[:, place] if name in table or value is None else value
     return points, notes

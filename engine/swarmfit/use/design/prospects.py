@@ -8,7 +8,7 @@ from scipy.special import ndtri
 from swarmfit.arrays import Flags, Floats
 from swarmfit.fitted.distribution import Distribution
 from swarmfit.notes import Note, note
-from swarmfit.use.design.choosing import freshness, gains, standards
+from swarmfit.use.design.choosing import gains, standards
 from swarmfit.use.design.levers import Ruler
 from swarmfit.use.design.measures import Measures
 from swarmfit.use.design.predicting import Oracle
@@ -50,8 +50,10 @@ class Prospects:
         for some in np.array_split(points, -(-len(points) // CHUNK)):
             drawn = {name: _drawn(each.predict(some), self._quick_scores[name]) for name, each in self._oracles.items()}
             merits = self._merits(self.measures.priced(some) | drawn, QUICK_DRAWS)
-            best, fresh = self.standards[:QUICK_DRAWS], freshness(ruler.to_nearest(some, self.rows), ruler)
-            found.append(gains(merits, best, fresh) + 1e-6 * np.minimum(np.max(merits - best[:, :1], axis=0), 0.0))
+            best, gaps = self.standards[:QUICK_DRAWS], ruler.to_nearest(some, self.rows)
+            found.append(
+                gains(merits, best, gaps, ruler) + 1e-6 * np.minimum(np.max(merits - best[:, :1], axis=0), 0.0)
+            )
         return np.concatenate(found)
 
     def together(self, points: Floats) -> tuple[Floats, float | None]:

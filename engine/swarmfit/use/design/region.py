@@ -39,6 +39,10 @@ class Region:
 
     def at(self, shares: Floats) -> Floats:
         """The allowed recipes nearest to these shares of each free input's range, where they can be found."""
+        points = self._on_grid(shares)
+        return self._off_grid(points) if self._needs_digits else points
+
+    def _on_grid(self, shares: Floats) -> Floats:
         shares, points = np.clip(shares, 0.0, 1.0), np.tile(self.low, (len(shares), 1))
         # Half a step beyond each end, so that the ends are as likely as any other value.
         spans, steps = (self.high - self.low + self.steps)[self.free], self.steps[self.free]
@@ -49,8 +53,18 @@ class Region:
         points = np.clip(points, self.low, self.high)
         if not self.limits:
             return snapped(points, self.steps, self.low, self.high)
-        points = self._nudged(snapped(self._projected(points, self.steps > 0), self.steps, self.low, self.high))
-        return self._projected(points, (self.steps > 0) & ~self.strict)
+        points = snapped(self._projected(points, self.steps > 0), self.steps, self.low, self.high)
+        return self._nudged(points, self.steps)
+
+    def _off_grid(self, points: Floats) -> Floats:
+        """By one input for each limit if that will do, so that the rest stay round."""
+        return self._projected(self._nudged(points, self.steps * self.strict), (self.steps > 0) & ~self.strict)
+
+    @cached_property
+    def _needs_digits(self) -> bool:
+        """As for a volume that must come out exactly, which round amounts seldom do."""
+        tries = self._on_grid(np.random.default_rng(0).random((40, len(self.free))))
+        return bool(np.mean(self.breach(tries) > 0) > 0.5)
 
     def shares(self, points: Floats) -> Floats:
         """The inverse of `at`."""
@@ -92,7 +106,7 @@ class Region:
         if found.x is None:
             return None
         exact = snapped(found.x[None, :count] * unit, self.steps * whole, self.low, self.high)
-        exact = self._projected(exact, (self.steps > 0) & ~self.strict)
+        exact = self._off_grid(exact)
         return None if self.breach(exact)[0] else exact[0]
 
     @cached_property
@@ -134,8 +148,8 @@ class Region:
             loose[rows] &= points[rows] == moved
         return points
 
-    def _nudged(self, points: Floats) -> Floats:
-        """Rounding may break a limit. Each round moves the one input, by whole steps, that mends the most."""
+    def _nudged(self, points: Floats, grid: Floats) -> Floats:
+        """Rounding may break a limit. Each round moves the one input, along the grid, that mends the most."""
         weights, floor, ceiling = self._sums
         for _ in range(NUDGES):
             excess = self._excess(points)
@@ -145,8 +159,8 @@ class Region:
             a_step = weights[worst] * self.steps
             needed = np.divide(-excess[rows, worst, None], a_step, out=np.zeros(here.shape), where=a_step != 0)
             # Each input's two nearest moves, and what every sum would then be.
-            tried = here + np.array([np.floor(needed), np.ceil(needed)]) * self.steps
-            tried = snapped(tried, self.steps, self.low, self.high)
+            moves = np.where(grid > 0, [np.floor(needed), np.ceil(needed)], needed)
+            tried = snapped(here + moves * self.steps, grid, self.low, self.high)
             sums = (here @ weights.T)[:, None] + (tried - here)[..., None] * weights.T
             left = np.abs(sums - np.clip(sums, floor, ceiling)) @ (1 / self._sizes)
             # Other things equal, an ingredient that is absent stays so, and the smallest move is made.
