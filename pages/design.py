@@ -18,6 +18,7 @@ from ui.widgets import show
 from ui.widgets.controls import show_refusal
 from ui.widgets.running import need_every_target
 from ui.widgets.saving import save_menu
+from ui.widgets.text import plain
 
 visitor = enter()
 if visitor.has_too_few_rows and not visitor.opened:
@@ -36,7 +37,7 @@ with page:
         levers, mixtures, usual = remembered("survey", desks, None, survey, "Reading the model…")
     except InputError as error:
         show.finding("This model cannot design recipes.")
-        show_refusal(str(error))
+        st.markdown(plain(error))
         st.stop()
     board = Board(visitor.designing, levers, tuple(usual), mixtures)
 

@@ -322,6 +322,7 @@ def test_a_study_of_version_1_shows_on_every_screen(visit, name):
     visit.upload((APP.parent / f"tests/saving/version_1/{name}.swarmfit").read_bytes(), "study.swarmfit")
     for screen in SCREENS:
         assert not visit.go(screen).error
+    visit.go("predict")
     assert "is predicted at" in visit.finding
 
 

@@ -27,7 +27,7 @@ def show_recipes(visitor: Visitor, board: Board, desks: Sequence[Desk], top: Del
         show.finding(recommending.headline(recipes))
         st.caption(plain(recommending.against_measured(recipes)))
 
-    key, places = f"recipe_{key_of(recipes.table.to_json())}", range(len(recipes.inputs))
+    key, places = f"recipe_{key_of(recipes.table.to_csv())}", range(len(recipes.inputs))
     chosen = st.session_state.setdefault(key, 0)
     with st.container(key="clickable_recipes"):
         st.plotly_chart(

@@ -126,4 +126,4 @@ def _to_learn(oracles: dict[str, Oracle], pool: Floats, started: Floats, ruler: 
         covariances.append(shared * np.outer(predicted.spread, predicted.spread))
         noises.append(np.maximum(1 - shared.diagonal(), 1e-6) * predicted.spread**2)
     fresh = freshness(ruler.between(points, points), 2 * ruler.apart)
-    return np.array(most_telling(covariances, noises, fresh, len(started), count)) - len(started)
+    return np.asarray(np.subtract(most_telling(covariances, noises, fresh, len(started), count), len(started)))
