@@ -1,10 +1,12 @@
 """What the benchmarks share: the public tables, the peers, and printing."""
 
 import os
+import runpy
 import time
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -27,6 +29,10 @@ warnings.filterwarnings("ignore", category=ConvergenceWarning)
 def table(name: str) -> pd.DataFrame:
     frame = pd.read_csv(DATA / f"{name}.csv").drop(columns="cooling_load", errors="ignore")
     return frame.drop_duplicates() if name == "wine_quality_red" else frame
+
+
+def lab_protocol() -> SimpleNamespace:
+    return SimpleNamespace(**runpy.run_path(str(DATA.parent / "lab" / "protocol.py")))
 
 
 def splits(rows: Floats, count: int, share: float = 0.9) -> Iterator[Split]:
