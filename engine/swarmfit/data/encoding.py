@@ -15,7 +15,9 @@ from swarmfit.errors import InputError
 from swarmfit.notes import Note, note
 from swarmfit.words import count
 
-MOST_CATEGORIES = 30
+# Each level is a column of numbers, so a long table keeps only as many of the commonest as fit in this many cells.
+MOST_CELLS = 10_000_000
+LEAST_LEVELS = 30
 MOST_DOUBT = 3.0
 TRUTH = ("true", "false")
 # A date's place in a cycle becomes an input when the training rows cover that cycle well. Its name, and its days.
@@ -39,7 +41,8 @@ class Column:
     def fitted(self, values: pd.Series) -> "Column":
         column = self
         if self.kind == "category":
-            levels = tuple(as_labels(values).value_counts().sort_index().nlargest(MOST_CATEGORIES).index)
+            room = max(MOST_CELLS // max(len(values), 1), LEAST_LEVELS)
+            levels = tuple(as_labels(values).value_counts().sort_index().nlargest(room).index)
             column = replace(self, levels=TRUTH if _are_truths(levels) else levels)
         elif self.kind == "date":
             days = np.unique(as_numbers(values.dropna()))

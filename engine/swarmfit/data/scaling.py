@@ -1,6 +1,7 @@
 """Centring and scaling, learned from the training rows alone."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -12,6 +13,8 @@ ScalingKind = Literal["standard", "minmax"]
 # A value is wild when it lies this many times the spread of the rest beyond them.
 WILD = 20.0
 FEWEST_ROWS_TO_JUDGE = 12
+# As a share of its range: the standard deviation of a flag that one row in five has.
+LEAST_FLAG_UNIT = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +37,14 @@ class Scaling:
             centre, unit = np.nanmean(tame, axis=0), np.nanstd(tame, axis=0)
         # A constant column is scaled to zero, whatever it holds later: nothing was learned about it.
         return cls(centre, np.where(high > low, unit, np.inf), low, high, np.isnan(tame).sum(axis=0).astype(float))
+
+    def evened(self, x: Floats, categories: Sequence[Sequence[int]]) -> "Scaling":
+        """Standardising would make a rare level or a rare flag count many times as much as a whole other input."""
+        is_flag = np.all((x == self.low) | (x == self.high), axis=0)
+        unit = np.maximum(self.unit, is_flag * LEAST_FLAG_UNIT * (self.high - self.low))
+        indicators = [column for category in categories for column in category if np.isfinite(unit[column])]
+        unit[indicators] = 1.0
+        return replace(self, unit=unit)
 
     def take(self, columns: Indices) -> "Scaling":
         return Scaling(*(values[columns] for values in vars(self).values()))

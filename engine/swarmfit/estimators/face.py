@@ -51,7 +51,7 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         (baseline, settings), table = self._method(), as_frame(X)
         frame, data, names = self._table(X if table is None else table, y, sample_weight, groups)
         datasets = [prepare(frame, data.for_target(name), "nothing") for name in data.targets]
-        check_bounds(settings, datasets[0].preparation.labels)
+        check_bounds(settings, [*datasets[0].preparation.owners, *datasets[0].preparation.labels])
         for sentence in idle_settings(settings, len(names)):
             warnings.warn(sentence, stacklevel=2)
         starts = warm_starts(getattr(self, "models_", ()) if getattr(self, "warm_start", False) else (), names)

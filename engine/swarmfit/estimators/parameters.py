@@ -13,7 +13,7 @@ OF_EACH_INPUT = ("length_scale", "sig2", "bend")
 def check_bounds(settings: ModelSettings, inputs: Sequence[str]) -> None:
     named = [key.split(":", 1) for key in settings.bounds if ":" in key]
     if unknown := {column for _, column in named} - set(inputs):
-        raise InputError(f"The bounds name {listing(unknown)}, but the inputs are {listing(inputs)}.")
+        raise InputError(f"The bounds name {listing(unknown)}, but the inputs are {listing(dict.fromkeys(inputs))}.")
     if shared := {name for name, _ in named} - set(OF_EACH_INPUT):
         raise InputError(f"All inputs share {listing(shared)}. Give its bounds without the name of an input.")
 

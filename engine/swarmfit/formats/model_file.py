@@ -75,6 +75,7 @@ def _member(form: Form, vector: np.ndarray, weight: float) -> Member:
     require(form.time < form.inputs)
     require(set(form.kernels) <= set(KERNELS) and vector.shape == (len(form.slots),))
     require({bend[0] for bend in form.bends} <= set(form.columns) and max([*form.columns, *form.family]) < form.inputs)
+    require({*form.levels, *form.amplifying}.union(*form.categories) <= set(form.columns))
     return Member(form, vector, weight)
 
 

@@ -97,6 +97,9 @@ class Form(Document):
     kernel_inputs: tuple[Place, ...] | None = None
     family: tuple[Place, ...] = ()
     wander: Wander | None = None
+    categories: tuple[Annotated[tuple[Place, ...], Field(min_length=1)], ...] = ()
+    levels: tuple[Place, ...] = ()
+    amplifying: tuple[Place, ...] = ()
 
 
 class Member(Document):

@@ -1,7 +1,9 @@
 """The form of a kernel model, and how one vector of parameters fills it in.
 
-    H = sum of signal_t * kernel_t(bent inputs / lengths_t)  +  trend * X X' / d  +  noise * I
+    H = u u' * sum of signal_t * kernel_t(bent inputs / lengths_t)  +  trend * X X' / d  +  noise * I
 
+A row's amplitude u is 1, or has a log that is linear in the inputs, so that one input can magnify the others' effects.
+A category's indicators share one length, which each level's likeness to the rest may multiply.
 A forecast may add what wanders in time, a periodic kernel, which is an RBF on a circle, and a term in time squared.
 Rows that come in families may add a kernel too narrow to reach past a family, which gives each a level of its own.
 For several targets, each kernel is multiplied by B[target, target'], with B = L L' and L among the parameters.
@@ -15,6 +17,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
+from scipy.linalg import blas
 
 from swarmfit.arrays import Floats, Indices
 from swarmfit.models import wander as wandering
@@ -25,8 +28,11 @@ LN10 = float(np.log(10.0))
 WHOLE_ROWS = 400
 STRIP = 128
 FAMILY_LENGTH = 0.01
+# The amplitude levels off at this many units of a scaled input, so that it cannot run away beyond the rows.
+AMPLITUDE_REACH = 2.5
 
-Role = Literal["length", "signal", "shape", "bend", "trend", "quadratic", "mix", "noise", "power", wandering.Role]
+InputRole = Literal["length", "bend", "likeness", "amplitude"]
+Role = Literal[InputRole, "signal", "shape", "trend", "quadratic", "mix", "noise", "power", wandering.Role]
 
 
 class Slot(NamedTuple):
@@ -74,6 +80,9 @@ class Form:
     kernel_inputs: tuple[int, ...] | None = None  # the columns that the kernels read, if not all
     family: tuple[int, ...] = ()  # the columns that a family's rows agree in; never beside a period
     wander: wandering.Wander | None = None  # along `time`; it needs the bias
+    categories: tuple[tuple[int, ...], ...] = ()  # each one's indicators, among `columns`
+    levels: tuple[int, ...] = ()  # the indicators that have a likeness
+    amplifying: tuple[int, ...] = ()  # the columns that the amplitude follows
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
@@ -93,6 +102,22 @@ class Form:
         """Where the inputs that may bend lie among `columns`."""
         return [self.columns.index(column) for column, _, _ in self.bends]
 
+    @cached_property
+    def leaders(self) -> list[int]:
+        """For each of `columns`, the one whose length it takes: its category's first, or itself."""
+        first = {column: category[0] for category in self.categories for column in category}
+        return [first.get(column, column) for column in self.columns]
+
+    @cached_property
+    def length_numbers(self) -> Indices:
+        """For each of `columns`, which of a kernel's lengths it takes."""
+        return np.unique(self.leaders, return_inverse=True)[1] * self.per_input
+
+    @cached_property
+    def levelled(self) -> list[int]:
+        """Where the indicators that have a likeness lie among `columns`."""
+        return [self.columns.index(column) for column in self.levels]
+
     def is_added(self, term: int) -> bool:
         return term == len(self.kernels)
 
@@ -102,12 +127,14 @@ class Form:
         for term, name in enumerate(self.terms):
             if not (self.family and self.is_added(term)):
                 per_input = self.per_input and not self.is_added(term)
-                slots += [Slot("length", term, j) for j in (self.columns if per_input else [None])]
+                slots += [Slot("length", term, j) for j in (sorted(set(self.leaders)) if per_input else [None])]
             slots.append(Slot("signal", term))
             if KERNELS[name].shape_name:
                 slots.append(Slot("shape", term))
             slots += [Slot("mix", term, entry) for entry in range(self.tasks * (self.tasks + 1) // 2)]
         slots += [Slot("bend", column=column) for column, _, _ in self.bends]
+        slots += [Slot("likeness", column=column) for column in self.levels]
+        slots += [Slot("amplitude", column=column) for column in self.amplifying]
         if self.trend:
             slots.append(Slot("trend"))
         if self.quadratic:
@@ -136,7 +163,17 @@ class Form:
         return {role: self.value(vector, role) for role in (self.wander.roles if self.wander else ())}
 
     def lengths(self, vector: Floats, term: int) -> Floats:
-        return np.broadcast_to(10.0 ** vector[self.places("length", term)], len(self.columns))
+        """Of one of `kernels`, for each of `columns`."""
+        logs = vector[self.places("length", term)][self.length_numbers]
+        if self.levels:
+            logs[self.levelled] += vector[self.places("likeness")]
+        return np.asarray(10.0**logs)
+
+    def amplifiers(self, x: Floats) -> Floats:
+        return AMPLITUDE_REACH * np.tanh(x[:, self.amplifying] / AMPLITUDE_REACH)
+
+    def amplitude(self, vector: Floats, x: Floats) -> Floats:
+        return 10.0 ** (self.amplifiers(x) @ vector[self.places("amplitude")])
 
     def mixing(self, vector: Floats, term: int) -> Floats:
         """L, whose entries are in the vector as they are."""
@@ -197,9 +234,6 @@ class Form:
         bent_a = self.bent(vector, a)
         bent_b = bent_a if a is b else self.bent(vector, b)
         total = None
-        if self.trend or self.quadratic:
-            of_a, of_b = (np.hstack(list(self.polynomials(vector, x).values())) for x in (a, b))
-            total = (of_b @ of_a.T).T
         for term, name in enumerate(self.terms):
             scaled = self.scaled(vector, term, a, bent_a)
             h = exponents(scaled, scaled if a is b else self.scaled(vector, term, b, bent_b))
@@ -209,6 +243,12 @@ class Form:
             if self.tasks:
                 part *= self.coupling(vector, term, a, b)
             total = part if total is None else np.add(total, part, out=total)
+        if self.amplifying and total is not None:
+            total *= self.amplitude(vector, a)[:, None]
+            total *= self.amplitude(vector, b)
+        if self.trend or self.quadratic:
+            of_a, of_b = (np.hstack(list(self.polynomials(vector, x).values())) for x in (a, b))
+            total = blas.dgemm(1.0, of_a.T, of_b.T, 1.0, total, trans_a=True, overwrite_c=True)
         if self.wander:
             part = self.wander.covariance(self.wandering(vector), a[:, self.time], b[:, self.time])
             total = part if total is None else np.add(total, part, out=total)
@@ -231,9 +271,10 @@ class Form:
 
     def prior_variance(self, vector: Floats, x: Floats) -> Floats:
         variance = self.wander.variance(self.wandering(vector), x[:, self.time]) if self.wander else np.zeros(len(x))
+        swell = self.amplitude(vector, x) ** 2
         for term in range(len(self.terms)):
             share = np.sum(self.mixing(vector, term) ** 2, axis=1)[x[:, -1].astype(int)] if self.tasks else 1.0
-            variance += self.value(vector, "signal", term) * share
+            variance += self.value(vector, "signal", term) * share * swell
         for features in self.polynomials(vector, x).values():
             variance += np.sum(features**2, axis=1)
         return variance

@@ -35,12 +35,14 @@ def likelihood_slope(form: Form, vector: Floats, rows: Rows) -> Slope:
     bent = form.bent(vector, rows.x)
     polynomials, noise = form.polynomials(vector, rows.x), form.noise(vector, rows.x) / rows.weights
     matrix = np.zeros((len(rows),) * 2, order="F")
-    for features in polynomials.values():
-        matrix = blas.dsyrk(1.0, features, 1.0, matrix, lower=True, overwrite_c=True)
     terms = [
         _Term(form, vector, term, form.scaled(vector, term, rows.x, bent), rows.x, matrix)
         for term in range(len(form.terms))
     ]
+    amplitude = form.amplitude(vector, rows.x)
+    _magnify(matrix, form, amplitude)
+    for features in polynomials.values():
+        matrix = blas.dsyrk(1.0, features, 1.0, matrix, lower=True, overwrite_c=True)
     if form.wander:
         matrix += form.wander.covariance(form.wandering(vector), rows.x[:, form.time], rows.x[:, form.time])
     matrix[np.diag_indices(len(rows))] += noise
@@ -49,9 +51,13 @@ def likelihood_slope(form: Form, vector: Floats, rows: Rows) -> Slope:
 
     # One trace, tr(C dH), and one move, dH a, for each parameter: by its natural log at first.
     traces, moves = np.zeros(len(vector)), np.zeros((len(rows), len(vector)))
-    bend_shifts = _bend_shifts(form, vector, rows.x)
+    # With dH = U dK U, the kernels need not know of the amplitudes U: they are given U C U and U a.
+    bend_shifts, amplifiers = _bend_shifts(form, vector, rows.x), form.amplifiers(rows.x)
+    _magnify(inverse, form, amplitude)
     for term in terms:
-        term.differentiate(inverse, weights, bend_shifts, traces, moves)
+        term.differentiate(inverse, amplitude * weights, bend_shifts, amplifiers, traces, moves)
+    _magnify(inverse, form, 1.0 / amplitude)
+    moves *= amplitude[:, None]
     for role, features in polynomials.items():
         (place,) = form.places(role)
         traces[place] = np.sum(features * blas.dsymm(1.0, inverse, features, lower=True))
@@ -92,7 +98,7 @@ class _Term:
     def __init__(self, form: Form, vector: Floats, term: int, z: Floats, x: Floats, matrix: Floats) -> None:
         self.form, self.term, kernel = form, term, KERNELS[form.terms[term]]
         self.signal, shape = form.value(vector, "signal", term), form.value(vector, "shape", term)
-        self.z, self.lengths = z, form.lengths(vector, term) if form.places("length", term) else np.empty(0)
+        self.z, self.lengths = z, np.empty(0) if form.is_added(term) else form.lengths(vector, term)
         # The derivative by each of these parameters, over the signal; and by h.
         self.changes: dict[Role, list[Floats]] = {"signal": [], "shape": []}
         self.slopes: list[Floats] = []
@@ -114,7 +120,9 @@ class _Term:
             self.changes["signal"].append(_triangle(values))
             self.slopes.append(values if slopes is values else _triangle(slopes))
 
-    def differentiate(self, inverse: Floats, a: Floats, shifts: Floats, traces: Floats, moves: Floats) -> None:
+    def differentiate(
+        self, inverse: Floats, a: Floats, shifts: Floats, amplifiers: Floats, traces: Floats, moves: Floats
+    ) -> None:
         form, ones = self.form, np.ones((len(a), 1))
         inverses = [inverse[start:, start : start + PANEL] for start in range(0, len(a), PANEL)]
         for role, panels in self.changes.items():
@@ -125,7 +133,13 @@ class _Term:
         if form.tasks:
             self._differentiate_mixing(inverses, a, traces, moves)
 
-        if not len(self.lengths):
+        if form.amplifying:  # along a feature f, dK[i, k] = K[i, k] * (f_i + f_k)
+            places, values = form.places("amplitude"), self.changes["signal"]
+            traces[places] += 2.0 * self.signal * _times(map(np.multiply, inverses, values), ones)[:, 0] @ amplifiers
+            products = self.signal * _times(values, np.hstack([amplifiers, ones]) * a[:, None])
+            moves[:, places] += amplifiers * products[:, -1:] + products[:, :-1]
+
+        if not (lengths := form.places("length", self.term)):
             return
         # When a column z moves by u, dH[i, k] = -signal * slopes[i, k] * (z_i - z_k) * (u_i - u_k).
         # Expanding the two differences leaves only products of a matrix with a few columns.
@@ -139,11 +153,14 @@ class _Term:
         by_u, by_zu = np.hsplit(products[:, :-1], 2)
         column_moves = -self.signal * (z * (u * products[:, -1:] - by_u) + u * by_u[:, columns] + by_zu)
 
-        lengths = form.places("length", self.term)
-        places = lengths * (width // len(lengths)) + form.places("bend")[: len(bending)]
-        np.add.at(traces, places, column_traces)
-        for column, place in enumerate(places):
-            moves[:, place] += column_moves[:, column]
+        if form.is_added(self.term):
+            traces[lengths], moves[:, lengths] = column_traces.sum(), column_moves.sum(axis=1, keepdims=True)
+            return
+        shared = np.equal.outer(form.length_numbers, range(len(lengths))).astype(float)
+        traces[lengths], moves[:, lengths] = column_traces[:width] @ shared, column_moves[:, :width] @ shared
+        places, own = form.places("likeness") + form.places("bend"), [*form.levelled, *range(width, len(columns))]
+        traces[places] += column_traces[own]
+        moves[:, places] += column_moves[:, own]
 
     def _differentiate_mixing(self, inverses: list[Floats], a: Floats, traces: Floats, moves: Floats) -> None:
         """dH is the kernel times dB, which is the same over each block of two targets, so sums by block are enough."""
@@ -155,6 +172,12 @@ class _Term:
             change += change.T
             traces[place] = np.sum(change * by_block)
             moves[:, place] = np.sum((member @ change) * by_target, axis=1)
+
+
+def _magnify(matrix: Floats, form: Form, amplitude: Floats) -> None:
+    if form.amplifying:
+        matrix *= amplitude[:, None]
+        matrix *= amplitude
 
 
 def _triangle(panel: Floats) -> Floats:

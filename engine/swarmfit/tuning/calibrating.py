@@ -64,7 +64,7 @@ def calibrate(
     monitor: Monitor,
 ) -> dict[str, Calibrated]:
     light = Tuned(tuned.members, searched=tuned.searched, local=tuned.local)
-    seconds = 0.0 if isinstance(method, Learner) else method.seconds(problem.settings, *problem.rows.x.shape)[1]
+    seconds = 0.0 if isinstance(method, Learner) else method.seconds(problem.settings, *problem.size)[1]
 
     retunes = thoroughly and not screened.is_tuned_apart
 

@@ -85,7 +85,7 @@ def _shares(method: Recipe | Learner, problem: Problem) -> tuple[float, float]:
     """How much of the whole fit is done after selecting, and after tuning."""
     if isinstance(method, Learner):
         return 0.0, 0.0
-    settings, (rows, inputs) = problem.settings.changed(select_inputs=False), problem.rows.x.shape
+    settings, (rows, inputs) = problem.settings.changed(select_inputs=False), problem.size
     selecting = 0.4 if problem.settings.select_inputs else 0.0
     tuning = method.seconds(settings, large.rows_tuned(settings, rows), inputs)[0]
     return selecting, selecting + (1 - selecting) * min(tuning / fit_seconds(method, settings, rows, inputs), 0.98)

@@ -13,7 +13,7 @@ from swarmfit.fitted.distribution import TargetMap
 from swarmfit.fitted.settings import ModelSettings
 from swarmfit.models.form import Rows
 from swarmfit.tuning.dataset import Dataset
-from swarmfit.tuning.problem import FEWEST_ROWS, Problem
+from swarmfit.tuning.problem import FEWEST_ROWS, Problem, categories_among
 
 MOST_JOINT_VALUES = 3000
 
@@ -29,7 +29,9 @@ def pose(requests: Sequence[Request], seed: int = 0, search_seed: int = 0, like:
     """With `like`, the target and the inputs that it also has keep their scales, so that its optimum carries over."""
     datasets, (first, settings) = [request.dataset for request in requests], requests[0]
     x, labels = np.vstack([each.x[each.train] for each in datasets]), first.preparation.labels
-    scaling = Scaling.fit(x, settings.scaling)
+    scaling, owners = Scaling.fit(x, settings.scaling), tuple(first.preparation.owners)
+    if settings.preset != "classic":
+        scaling = scaling.evened(x, categories_among(labels, owners))
     targets = {request.dataset.data.target: _target_map(*request) for request in requests}
     if like:
         for old, label in enumerate(like.names):
@@ -44,7 +46,6 @@ def pose(requests: Sequence[Request], seed: int = 0, search_seed: int = 0, like:
     rows = Rows(x, y, np.concatenate([each.weights for each in datasets]))
     groups = np.concatenate([each.groups for each in datasets])
     scheme = Scheme(groups, first.data.validation == "time", first.data.rows_apart)
-    owners = tuple(first.preparation.owners)
     by_groups = first.data.validation == "groups"
     return Problem(rows, scheme, settings, tuple(labels), owners, scaling, targets, seed, search_seed, by_groups)
 

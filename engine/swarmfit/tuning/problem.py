@@ -1,6 +1,7 @@
 """What a recipe is given, and what it gives back."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -66,6 +67,15 @@ class Problem:
         rows = replace(own.rows, x=own.rows.x[:, : len(self.names)])
         return replace(own, rows=rows, targets={name: self.targets[name]})
 
+    @cached_property
+    def categories(self) -> tuple[tuple[int, ...], ...]:
+        return categories_among(self.names, self.owners)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Its rows, and its inputs with each category as one."""
+        return len(self.rows), len(self.names) - sum(len(category) - 1 for category in self.categories)
+
     @property
     def is_series(self) -> bool:
         return self.scheme.ordered
@@ -97,6 +107,15 @@ class Problem:
 
     def folds(self) -> list[Fold]:
         return self.scheme.folds(None if self.settings.folds == "loo" else self.settings.folds, self.seed)
+
+
+def categories_among(names: Sequence[str], owners: Sequence[str]) -> tuple[tuple[int, ...], ...]:
+    """The indicators of each category that has several."""
+    found: dict[str, list[int]] = {}
+    for column, (name, owner) in enumerate(zip(names, owners, strict=True)):
+        if name.startswith(f"{owner} = "):
+            found.setdefault(owner, []).append(column)
+    return tuple(tuple(columns) for columns in found.values() if len(columns) > 1)
 
 
 class Screened(NamedTuple):
@@ -183,7 +202,7 @@ class Recipe(ABC):
         few_groups = (
             problem.by_groups and len(np.unique(problem.scheme.groups)) < FEW_GROUPS and len(problem.rows) < 200
         )
-        if few_groups or is_easily_memorised(*problem.rows.x.shape):
+        if few_groups or is_easily_memorised(*problem.size):
             return self.tune(problem.with_settings(start={}), Workers(), Monitor())
         return self.settle(tuned, problem, Workers())
 

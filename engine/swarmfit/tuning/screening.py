@@ -126,7 +126,7 @@ def shuffled_residuals(problem: Problem) -> Floats:
 
 
 def _rough_model(problem: Problem, transform: Transform) -> tuple[Form, Floats]:
-    rows, inputs = problem.rows.x.shape
+    rows, inputs = problem.size
     form = make_form(
         problem, ("matern52",), trend=True, transform=transform, per_input=min(rows, SCREEN_ROWS) > 10 * inputs
     )

@@ -7,7 +7,6 @@ import numpy as np
 from swarmfit.analysis import quick
 from swarmfit.analysis.series import autocorrelation
 from swarmfit.arrays import Floats
-from swarmfit.data.encoding import MOST_CATEGORIES
 from swarmfit.notes import Note, note
 from swarmfit.study.checks.evidence import Columns, Evidence
 
@@ -15,6 +14,7 @@ IDENTIFIER = re.compile(
     r"(?<![a-z])(id|index|no|nr|number|serial|row|sample|run)\W*$|^#$|^unnamed|序号|编号", re.IGNORECASE
 )
 FEWEST_ROWS = 6
+MANY_LEVELS = 30
 # In twice the log likelihood, what a counter must add to the other inputs.
 MATTERS = 5.0
 
@@ -26,7 +26,7 @@ def says_nothing(columns: Columns, name: str, clock: str | None = None) -> Note 
         return note("constant", column=name)
     if columns.kinds[name] == "category":
         rows = np.sum(~np.isnan(values))
-        is_a_name = distinct == rows >= FEWEST_ROWS or distinct > max(MOST_CATEGORIES, rows / 4)
+        is_a_name = distinct == rows >= FEWEST_ROWS or distinct > max(MANY_LEVELS, rows / 2)
         return note("row_names", column=name) if is_a_name else None
     pair = quick.standardised(np.column_stack([values, columns.values[clock]])) if clock else np.empty((0, 0))
     if pair.shape[1] == 2 and abs(np.mean(pair.prod(axis=1))) > 0.99999:

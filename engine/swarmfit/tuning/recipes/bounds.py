@@ -18,7 +18,7 @@ RATIOS = ("gam", "trend", "quadratic")
 def length_bounds(problem: Problem, columns: Iterable[int]) -> Range | None:
     """One length scale for these inputs obeys the bounds of each. If they disagree, its ends cross."""
     name, power = ("sig2", 2) if problem.settings.model == "lssvm" else ("length_scale", 1)
-    ranges = [found for column in columns if (found := _given(problem, name, problem.names[column]))]
+    ranges = [found for column in columns if (found := _of_input(problem, name, column))]
     return (max(low for low, _ in ranges) / power, min(high for _, high in ranges) / power) if ranges else None
 
 
@@ -61,6 +61,13 @@ def _of_slot(slot: Slot, form: Form, problem: Problem) -> Range | None:
         case ("shape", _, _):
             return bounds.get("alpha")
     return bounds.get(slot.role)
+
+
+def _of_input(problem: Problem, name: str, column: int) -> Range | None:
+    """A level takes the bounds of its category, unless it has its own."""
+    own = problem.settings.bounds.get(f"{name}:{problem.names[column]}")
+    is_level = any(column in category for category in problem.categories)
+    return own or _given(problem, name, (problem.owners if is_level else problem.names)[column])
 
 
 def _given(problem: Problem, name: str, owner: str) -> Range | None:

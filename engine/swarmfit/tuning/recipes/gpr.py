@@ -49,7 +49,7 @@ class RefinedGPR(Recipe):
 
     def forms(self, problem: Problem) -> list[Form]:
         """From the plainest to the richest. Settings made by hand can leave just one."""
-        rows, inputs = len(problem.rows), len(problem.kernel_inputs or problem.names)
+        rows, inputs = len(problem.rows), len(set(make_form(problem, ()).leaders))
         if problem.tasks:
             rich = make_form(problem, self.rich_kernels, warp_inputs=True, bias=False)
             is_affordable = rows >= 2 * ROWS_PER_PARAMETER * len(rich.slots)
@@ -62,6 +62,9 @@ class RefinedGPR(Recipe):
             ]
         if problem.is_series:
             return list(dict.fromkeys([*forecasting_forms(problem, ("matern32",)), *forms]))
+        supple = make_form(problem, ("matern32",), trend=True, warp_inputs=True, supple=True)
+        if rows >= len(supple.slots):
+            forms.append(supple)
         rich = make_form(problem, self.rich_kernels, trend=True, warp_inputs=True, transform="boxcox")
         if rows < ROWS_PER_PARAMETER * len(rich.slots):
             rich = make_form(problem, ("matern52",), trend=True, warp_inputs=True, transform="boxcox")

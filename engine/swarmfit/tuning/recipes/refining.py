@@ -41,17 +41,12 @@ class Refiner:
         return cls(full_space(form, problem), problem.subset(most_rows or len(problem.rows)).rows)
 
     def __call__(self, vector: Floats) -> Quadratic:
-        mean, deviation = prior(self.space.form, vector)
-        scores = (vector - mean) / deviation
+        surprise, pull, stiffness = prior(self.space.form, vector)
         try:
             slope = likelihood_slope(self.space.form, vector, self.rows)
         except np.linalg.LinAlgError:
             return np.inf, np.zeros(len(vector)), np.eye(len(vector))
-        return (
-            slope.value + float(scores @ scores) / 2,
-            slope.gradient + scores / deviation,
-            slope.curvature + np.diag(deviation**-2),
-        )
+        return slope.value + surprise, slope.gradient + pull, slope.curvature + np.diag(stiffness)
 
     @property
     def seconds(self) -> float:
@@ -96,7 +91,7 @@ class Refiner:
         """The negative log evidence, by Laplace's method: the fit, plus a charge for each parameter it pins down."""
         if state.local is None or not np.isfinite(state.value):
             return np.inf
-        deviation = prior(self.space.form, state.point)[1]
+        deviation = prior(self.space.form, state.point)[2] ** -0.5
         return state.value + 0.5 * float(np.linalg.slogdet(state.local[2] * np.outer(deviation, deviation))[1])
 
     def race(self, states: Sequence[Descent], steps: int, workers: Workers, monitor: Monitor) -> list[Descent]:

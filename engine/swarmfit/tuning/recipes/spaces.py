@@ -1,6 +1,6 @@
 """Forms for a problem, and their search spaces in the terms that users know."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from swarmfit.models.kernels import PERIODIC
 from swarmfit.models.warps import BoxCox
 from swarmfit.search.space import Dimension, Space, log_of
 from swarmfit.tuning.problem import Found, Problem
-from swarmfit.tuning.recipes.bounds import can_share_a_length, slot_bounds
+from swarmfit.tuning.recipes.bounds import can_share_a_length, length_bounds, slot_bounds
 
 
 class Parameter(NamedTuple):
@@ -33,6 +33,8 @@ PARAMETERS: dict[Role, Parameter] = {
     "signal": Parameter("signal", (-2, 2), (-5, 4), (-1, 0.5), (0, 1.3, 1.3)),
     "shape": Parameter("alpha", (-2, 2), (-2, 3), (-0.5, 0.5), (0, 1.0, 1.0)),
     "bend": Parameter("bend", (-2, 2), (-3, 3), (-0.5, 0.5), (0, 1.0, 1.0)),
+    "likeness": Parameter("likeness", (-2, 2), (-2, 2), (-0.05, 0.05), (0, 0.3, 0.3)),
+    "amplitude": Parameter("amplitude", (-0.5, 0.5), (-0.5, 0.5), (-0.02, 0.02), (0, 0.065, 0.065)),
     "trend": Parameter("trend", (-4, 2), (-6, 4), (-2, 0), (-1, 3.0, 1.5)),
     "quadratic": Parameter("quadratic", (-4, 2), (-6, 4), (-2, 0), (-1, 3.0, 1.5)),
     "mix": Parameter("mix", (-3, 3), (-3, 3), (0.3, 1), (0.5, 1.0, 1.0)),
@@ -50,7 +52,10 @@ PARAMETERS: dict[Role, Parameter] = {
     "season_smoothness": Parameter("season_smoothness", (-1, 1.3), (-1, 1.3), (0, 0.4), (0.2, 0.4, 0.4)),
 }
 LSSVM_BOUNDS = (-2.0, 3.0)
+FREEDOM = 1e6
 PILED_SHARE = 0.1
+# A category with more levels than this has too few rows of each to learn more than its effect.
+MOST_LEVELS = 24
 
 
 def make_form(
@@ -59,13 +64,17 @@ def make_form(
     *,
     per_input: bool = True,
     warp_inputs: bool = False,
+    supple: bool = False,
     transform: Transform = "none",
     trend: bool = False,
     periodic: bool = False,
     quadratic: bool = False,
     bias: bool = True,
 ) -> Form:
-    """A form with these features, except where the user or the preset has settled one."""
+    """A form with these features, except where the user or the preset has settled one.
+
+    A `supple` one also has an amplitude and likenesses, wherever inputs may be warped.
+    """
     settings, x = problem.settings, problem.rows.x[:, : len(problem.names)]
 
     def settled(name: str, proposal: object) -> object:
@@ -73,7 +82,10 @@ def make_form(
 
     transform = "none" if _is_piled_at_an_end(problem.rows.y) else transform
     columns = problem.kernel_inputs or range(x.shape[1])
-    bendable = [j for j in columns if len(np.unique(x[:, j])) > 2] if settled("warp_inputs", warp_inputs) else []
+    warps, categories = settled("warp_inputs", warp_inputs), _tied(problem, columns)
+    numbers = sorted(set(columns).difference(*problem.categories))
+    bendable = [j for j in numbers if len(np.unique(x[:, j])) > 2] if warps else []
+    levels = [j for category in categories if len(category) <= MOST_LEVELS for j in category] * bool(warps and supple)
     return Form(
         x.shape[1],
         settings.kernels or kernels,
@@ -88,6 +100,19 @@ def make_form(
         time=problem.time or 0,
         period=problem.period if settled("periodic", periodic) else None,
         quadratic=bool(settled("quadratic", quadratic)) and problem.time is not None,
+        categories=categories,
+        levels=tuple(j for j in levels if not length_bounds(problem, [j])),
+        amplifying=tuple(sorted(numbers + levels)) if warps and supple else (),
+    )
+
+
+def _tied(problem: Problem, columns: Collection[int]) -> tuple[tuple[int, ...], ...]:
+    """The categories among these columns, less any in which the user has bounded a level by itself."""
+    bounded = {key.partition(":")[2] for key in problem.settings.bounds}
+    return tuple(
+        category
+        for category in problem.categories
+        if category[0] in columns and bounded.isdisjoint(problem.names[j] for j in category)
     )
 
 
@@ -139,7 +164,7 @@ def full_space(form: Form, problem: Problem, *, textbook: bool = False) -> Space
         low, high = asked or (low, high)
         kernel = form.term_ids[term] if term is not None and len(form.terms) > 1 else None
         dimensions.append(
-            Dimension(parameter.name, low, high, _owner(slot, problem), kernel, log=role not in ("power", "mix"))
+            Dimension(parameter.name, low, high, _owner(slot, form, problem), kernel, log=role not in ("power", "mix"))
         )
     size = len(dimensions)
     return Space(form, tuple(dimensions), np.eye(size), np.zeros(size))
@@ -149,13 +174,15 @@ def found_of(member: Member, problem: Problem) -> tuple[Found, ...]:
     return tuple(map(Found, full_space(member.form, problem).dimensions, member.vector))
 
 
-def _owner(slot: Slot, problem: Problem) -> str | None:
+def _owner(slot: Slot, form: Form, problem: Problem) -> str | None:
     """The input that a parameter belongs to or, in a joint model, the target or the pair of them."""
     if slot.column is None:
         return None
     if slot.role == "mix":
         first, second = (list(problem.targets)[places[slot.column]] for places in np.tril_indices(problem.tasks))
         return first if first == second else f"{second} × {first}"
+    if slot.role == "length" and any(slot.column in category for category in form.categories):
+        return problem.owners[slot.column]
     return list(problem.targets)[slot.column] if slot.role == "noise" else problem.names[slot.column]
 
 
@@ -193,10 +220,13 @@ def likely_box(space: Space) -> tuple[Floats, Floats]:
     return np.where(low < high, low, space.lower), np.where(low < high, high, space.upper)
 
 
-def prior(form: Form, vector: Floats) -> tuple[Floats, Floats]:
-    """Each parameter's peak, and the standard deviation on the side where it lies."""
-    peak, below, above = np.array([PARAMETERS[slot.role].prior for slot in form.slots]).T
-    return peak, np.where(vector < peak, np.asarray(below), np.asarray(above))
+def prior(form: Form, vector: Floats) -> tuple[float, Floats, Floats]:
+    """The negative log prior, and each parameter's slope and stiffness in it."""
+    peak, below, above, freedom = np.array([(*PARAMETERS[slot.role].prior, FREEDOM)[:4] for slot in form.slots]).T
+    variance = np.where(vector < peak, below, above) ** 2
+    squares = (vector - peak) ** 2 / variance / freedom
+    stiffness = 1 / (variance * (1 + squares))
+    return float(freedom @ np.log1p(squares)) / 2, (vector - peak) * stiffness, stiffness
 
 
 def forecasting_forms(problem: Problem, kernels: tuple[str, ...]) -> list[Form]:

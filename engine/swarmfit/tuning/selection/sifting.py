@@ -28,9 +28,9 @@ IDLE = 2.5
 
 def sifted(problem: Problem, workers: Workers, monitor: Monitor) -> tuple[Problem, int]:
     """The problem with its kernels narrowed, if the evidence is for that; and the evaluations spent."""
-    settings, inputs = problem.settings, len(problem.names)
+    settings, inputs = problem.settings, problem.size[1]
     # To leave an input out is to give it an endless length scale, which the user may have ruled out.
-    capped = {column for column in range(inputs) if (asked := length_bounds(problem, [column])) and asked[1] < IDLE}
+    capped = {column for column in range(len(problem.names)) if (asked := length_bounds(problem, [column])) and asked[1] < IDLE}
     if inputs < WIDE or problem.tasks or settings.chosen("per_input") is False or len(capped) > MOST_KEPT * inputs:
         return problem, 0
     # The judge is the same plain model whatever the user chose.
@@ -49,12 +49,13 @@ def sifted(problem: Problem, workers: Workers, monitor: Monitor) -> tuple[Proble
         lowest = min(lowest, one_scale.cost(descents(one_scale, one_scale.starts(), 0.7, 0.8)[0]))
         subsets = {tuple(sorted(capped.union(_needed(whole, state)))): state for state in reversed(states)}
         for kept, state in subsets.items():
-            if not 0 < len(kept) <= MOST_KEPT * inputs:
+            size = len({whole.space.form.leaders[column] for column in kept})
+            if not 0 < size <= MOST_KEPT * inputs:
                 continue
             narrow = _plain(replace(judge, kernel_inputs=kept))
             (found,) = descents(narrow, [narrow.carried(whole.space.form, state.point)], 0.8, 1)
             # The subset was picked from all that there are of its size, and is charged for that.
-            cost = narrow.cost(found) + math.log(math.comb(inputs, len(kept)))
+            cost = narrow.cost(found) + math.log(math.comb(inputs, size))
             if cost < lowest:
                 best, lowest = kept, cost
     return replace(problem, kernel_inputs=best), sum(state.evaluations for state in every_descent)
@@ -76,7 +77,7 @@ def _needed(refiner: Refiner, state: Descent) -> tuple[int, ...]:
             without = condition(form, trial, refiner.rows).negative_log_likelihood()
             if without < value + WORTH:
                 vector, value = trial, without
-    return tuple(np.flatnonzero(np.isfinite(vector[places])).tolist())
+    return tuple(np.flatnonzero(np.isfinite(form.lengths(vector, 0))).tolist())
 
 
 def sifting_seconds(rows: int, inputs: int) -> float:
