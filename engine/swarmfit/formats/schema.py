@@ -100,6 +100,7 @@ class Form(Document):
     categories: tuple[Annotated[tuple[Place, ...], Field(min_length=1)], ...] = ()
     levels: tuple[Place, ...] = ()
     amplifying: tuple[Place, ...] = ()
+    uneven: bool = False
 
 
 class Member(Document):

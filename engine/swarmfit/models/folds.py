@@ -12,10 +12,19 @@ from swarmfit.models.solver import Posterior, Solution, cholesky
 BLOCK = 80
 
 
+def misses(actual: Floats, predicted: Floats, log_zero: float | None) -> Floats:
+    """Actual less predicted. Given where the target's zero lies, in decades."""
+    if log_zero is None:
+        return actual - predicted
+    above = actual - log_zero
+    return np.asarray(np.log10(above / np.maximum(predicted - log_zero, above.min() / 10)))
+
+
 class CrossValidation:
     """Rows and their folds, laid out once so that each candidate is quick to score."""
 
-    def __init__(self, rows: Rows, folds: Folds) -> None:
+    def __init__(self, rows: Rows, folds: Folds, log_zero: float | None = None) -> None:
+        self.log_zero = log_zero
         held_out = np.concatenate([validation for _, validation in folds])
         self.y: Floats = rows.y[held_out]
         self.weights: Floats = rows.weights[held_out]
@@ -31,7 +40,7 @@ class CrossValidation:
     def residuals(self, form: Form, vector: Floats) -> Floats:
         """Actual less predicted for the held-out rows, fold after fold."""
         predicted = form.observed(vector, form.latent(vector, self.y) - self._latent(form, vector))
-        return self.y - predicted
+        return misses(self.y, predicted, self.log_zero)
 
     def _latent(self, form: Form, vector: Floats) -> Floats:
         if self.folds is None and max(self.sizes) == 1:

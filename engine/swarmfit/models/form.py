@@ -3,6 +3,7 @@
     H = u u' * sum of signal_t * kernel_t(bent inputs / lengths_t)  +  trend * X X' / d  +  noise * I
 
 A row's amplitude u is 1, or has a log that is linear in the inputs, so that one input can magnify the others' effects.
+The log of its noise may be linear in them too.
 A category's indicators share one length, which each level's likeness to the rest may multiply.
 A forecast may add what wanders in time, a periodic kernel, which is an RBF on a circle, and a term in time squared.
 Rows that come in families may add a kernel too narrow to reach past a family, which gives each a level of its own.
@@ -31,7 +32,7 @@ FAMILY_LENGTH = 0.01
 # The amplitude levels off at this many units of a scaled input, so that it cannot run away beyond the rows.
 AMPLITUDE_REACH = 2.5
 
-InputRole = Literal["length", "bend", "likeness", "amplitude"]
+InputRole = Literal["length", "bend", "likeness", "amplitude", "scatter"]
 Role = Literal[InputRole, "signal", "shape", "trend", "quadratic", "mix", "noise", "power", wandering.Role]
 
 
@@ -83,6 +84,7 @@ class Form:
     categories: tuple[tuple[int, ...], ...] = ()  # each one's indicators, among `columns`
     levels: tuple[int, ...] = ()  # the indicators that have a likeness
     amplifying: tuple[int, ...] = ()  # the columns that the amplitude follows
+    uneven: bool = False  # the noise follows them too
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
@@ -135,6 +137,7 @@ class Form:
         slots += [Slot("bend", column=column) for column, _, _ in self.bends]
         slots += [Slot("likeness", column=column) for column in self.levels]
         slots += [Slot("amplitude", column=column) for column in self.amplifying]
+        slots += [Slot("scatter", column=column) for column in self.amplifying if self.uneven]
         if self.trend:
             slots.append(Slot("trend"))
         if self.quadratic:
@@ -188,7 +191,8 @@ class Form:
 
     def noise(self, vector: Floats, x: Floats) -> Floats:
         """Each row's noise variance."""
-        return np.asarray(10.0 ** vector[self.places("noise")][x[:, -1].astype(int) if self.tasks else 0])
+        logs = vector[self.places("noise")][x[:, -1].astype(int) if self.tasks else 0]
+        return np.asarray(10.0 ** (logs + self.amplifiers(x) @ vector[self.places("scatter")] if self.uneven else logs))
 
     def scaled(self, vector: Floats, term: int, x: Floats, bent: Floats) -> Floats:
         """The coordinates in which one kernel measures distance."""

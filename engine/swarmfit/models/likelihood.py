@@ -70,6 +70,11 @@ def likelihood_slope(form: Form, vector: Floats, rows: Rows) -> Slope:
     for task, place in enumerate(form.places("noise")):
         own = noise * (rows.x[:, -1] == task if form.tasks else np.ones(len(rows)))
         traces[place], moves[:, place] = inverse.diagonal() @ own, own * weights
+    if places := form.places("scatter"):
+        traces[places], moves[:, places] = (
+            inverse.diagonal() * noise @ amplifiers,
+            amplifiers * (noise * weights)[:, None],
+        )
     traces, moves = LN10 * traces, LN10 * moves
     gradient = 0.5 * (traces - weights @ moves / solution.scale)
 

@@ -66,7 +66,6 @@ STAGES = {
     "shaping": "choosing the kernel's shape",
     "searching": "searching",
     "refining": "refining",
-    "plainer_forms": "trying plainer forms",
     "polishing": "polishing",
     "growing": "fitting more of the rows",
     "calibrating": "checking the intervals",

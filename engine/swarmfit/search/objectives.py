@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol, runtime_checkable
 import numpy as np
 
 from swarmfit.arrays import Floats, Folds
-from swarmfit.models.folds import CrossValidation
+from swarmfit.models.folds import CrossValidation, misses
 from swarmfit.models.form import Rows
 from swarmfit.models.solver import Posterior
 from swarmfit.search.cost import validation_seconds
@@ -55,15 +55,17 @@ FITNESSES = {
 
 
 class ValidationError:
-    """The mean over folds of each fold's error, in the target's units. Leave-one-out pools its rows."""
+    """The mean over folds of each fold's error, in the target's units or in decades. Leave-one-out pools its rows."""
 
-    def __init__(self, space: Space, rows: Rows, folds: Folds, fitness: str, unit: float) -> None:
-        self.space, self.fitness, self.unit = space, fitness, unit
-        self.validation = CrossValidation(rows, folds)
+    def __init__(
+        self, space: Space, rows: Rows, folds: Folds, fitness: str, unit: float, log_zero: float | None = None
+    ) -> None:
+        self.space, self.fitness, self.unit = space, fitness, unit if log_zero is None else 1.0
+        self.validation = CrossValidation(rows, folds, log_zero)
         sizes = self.validation.sizes if len(folds) <= 10 else [sum(self.validation.sizes)]
         self.starts = np.cumsum([0, *sizes[:-1]])
         self.sizes = np.add.reduceat(self.validation.weights, self.starts)
-        self.spread = float(rows.y.std()) * unit
+        self.spread = float(misses(rows.y, np.median(rows.y, keepdims=True), log_zero).std()) * self.unit
         self.seconds = validation_seconds(len(rows))
 
     def __call__(self, point: Floats) -> float:
@@ -84,9 +86,3 @@ class Likelihood:
 
     def __call__(self, point: Floats) -> float:
         return Posterior(self.space.form, self.space.vector(point), self.rows).negative_log_likelihood()
-
-
-def objective_for(fitness: str, space: Space, rows: Rows, folds: Folds, unit: float) -> Objective:
-    if FITNESSES[fitness].loss is None:
-        return Likelihood(space, rows)
-    return ValidationError(space, rows, folds, fitness, unit)

@@ -1,6 +1,7 @@
 """Training rows as a scaled problem. Several targets are stacked, and each row says which one it holds."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +48,9 @@ def pose(requests: Sequence[Request], seed: int = 0, search_seed: int = 0, like:
     groups = np.concatenate([each.groups for each in datasets])
     scheme = Scheme(groups, first.data.validation == "time", first.data.rows_apart)
     by_groups = first.data.validation == "groups"
-    return Problem(rows, scheme, settings, tuple(labels), owners, scaling, targets, seed, search_seed, by_groups)
+    problem = Problem(rows, scheme, settings, tuple(labels), owners, scaling, targets, seed, search_seed, by_groups)
+    may_transform = len(datasets) == 1 and settings.preset != "classic" and settings.target_transform != "none"
+    return replace(problem, in_decades=may_transform and first.in_decades)
 
 
 def doubt_of(requests: Sequence[Request]) -> Floats:

@@ -45,6 +45,7 @@ class Problem:
     search_seed: int  # draws the first population and the optimiser's moves
     by_groups: bool = False  # the model is wanted for new groups
     family: tuple[int, ...] = ()  # the inputs by which a row of a known family can be told
+    in_decades: bool = False  # the target spans so many that its errors are judged as ratios
     kernel_inputs: tuple[int, ...] | None = None  # the columns that the kernels need, if not all
 
     @property
@@ -56,6 +57,11 @@ class Problem:
     def target(self) -> TargetMap:
         """Stacked targets have no units in common."""
         return TargetMap(0.0, 1.0) if self.tasks else next(iter(self.targets.values()))
+
+    @property
+    def log_zero(self) -> float | None:
+        """Where errors are judged in decades, the user's zero as a scaled target."""
+        return -self.target.centre / self.target.unit if self.in_decades else None
 
     @property
     def rows_of_targets(self) -> dict[str, Indices]:

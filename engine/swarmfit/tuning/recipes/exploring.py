@@ -4,14 +4,17 @@ from swarmfit.arrays import Floats
 from swarmfit.parallel.workers import Workers
 from swarmfit.search.loop import Search, Stall, search
 from swarmfit.search.monitor import Monitor
-from swarmfit.search.objectives import Objective, objective_for
+from swarmfit.search.objectives import FITNESSES, Likelihood, Objective, ValidationError
 from swarmfit.search.optimizing import create_optimizer, first_population
 from swarmfit.search.space import Space
 from swarmfit.tuning.problem import Problem
 
 
 def objective_of(problem: Problem, space: Space) -> Objective:
-    return objective_for(problem.settings.chosen("fitness"), space, problem.rows, problem.folds(), problem.target.unit)
+    fitness = problem.settings.chosen("fitness")
+    if FITNESSES[fitness].loss is None:
+        return Likelihood(space, problem.rows)
+    return ValidationError(space, problem.rows, problem.folds(), fitness, problem.target.unit, problem.log_zero)
 
 
 def drawn_within(problem: Problem, low: Floats, high: Floats) -> Floats:

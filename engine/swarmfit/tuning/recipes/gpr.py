@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,9 +18,18 @@ from swarmfit.search.space import Space
 from swarmfit.tuning.problem import Problem, Recipe, Stage, Tuned, is_easily_memorised
 from swarmfit.tuning.recipes.deciding import BUDGET, decided, error_decides
 from swarmfit.tuning.recipes.exploring import drawn_within, explore
-from swarmfit.tuning.recipes.refining import Refiner, stepped
-from swarmfit.tuning.recipes.spaces import earlier_point, forecasting_forms, found_of, full_space, likely_box, make_form
-from swarmfit.tuning.recipes.weighing import Candidate, weigh, weigh_forward
+from swarmfit.tuning.recipes.racing import Round, entered, raced
+from swarmfit.tuning.recipes.refining import Candidate, Refiner, stepped
+from swarmfit.tuning.recipes.spaces import (
+    earlier_point,
+    forecasting_forms,
+    found_of,
+    full_space,
+    likely_box,
+    make_form,
+    supple_forms,
+)
+from swarmfit.tuning.recipes.weighing import weigh, weigh_forward
 from swarmfit.tuning.selection.sifting import likely_kept, sifted, sifting_seconds
 
 RICH_KERNELS = ("rbf", "matern52", "matern32")
@@ -29,15 +37,6 @@ RICH_KERNELS = ("rbf", "matern52", "matern32")
 ROWS_PER_PARAMETER = 3
 # With fewer rows than this for each input, several plain forms compete: the rows cannot rule any out.
 SMALL_TABLE = 50
-ALL_ROWS = 10**9
-
-
-class Round(NamedTuple):
-    """The best `starts` descents take up to `steps` steps on at most `rows` rows."""
-
-    starts: int
-    steps: int
-    rows: int = ALL_ROWS
 
 
 @dataclass(frozen=True)
@@ -56,15 +55,10 @@ class RefinedGPR(Recipe):
             return [rich if is_affordable else make_form(problem, ("matern52",), bias=False)]
         forms = [make_form(problem, ("matern52",), trend=True)]
         if rows < SMALL_TABLE * inputs:
-            forms[:0] = [
-                make_form(problem, ("matern52",), trend=True, per_input=inputs == 1),
-                make_form(problem, ("matern52",)),
-            ]
+            forms.insert(0, make_form(problem, ("matern52",), trend=True, per_input=inputs == 1))
         if problem.is_series:
             return list(dict.fromkeys([*forecasting_forms(problem, ("matern32",)), *forms]))
-        supple = make_form(problem, ("matern32",), trend=True, warp_inputs=True, supple=True)
-        if rows >= len(supple.slots):
-            forms.append(supple)
+        forms += supple_forms(problem, ("matern32",))
         rich = make_form(problem, self.rich_kernels, trend=True, warp_inputs=True, transform="boxcox")
         if rows < ROWS_PER_PARAMETER * len(rich.slots):
             rich = make_form(problem, ("matern52",), trend=True, warp_inputs=True, transform="boxcox")
@@ -106,13 +100,10 @@ class RefinedGPR(Recipe):
         If the fitness is a validation error, it picks one model instead, from these and the `unrefined`.
         """
         *plainer, richest = self.forms(problem)
-        candidates, evaluations = self._race(problem, richest, starts, workers, monitor.stage("refining", 0.1, 0.9))
+        entrants = entered(richest, starts, is_featured=True)
         for form in plainer:
-            if monitor.cancelled() and candidates:
-                break
-            starts = Refiner.of(form, problem).starts()
-            more, spent = self._race(problem, form, starts, workers, monitor.stage("plainer_forms", 0.9, 0.9))
-            candidates, evaluations = candidates + more[:1], evaluations + spent
+            entrants += entered(form, Refiner.of(form, problem).starts())
+        candidates, evaluations = raced(entrants, self.rounds, problem, workers, monitor.stage("refining", 0.1, 0.9))
         candidates += earlier
         if error_decides(problem.settings) and not monitor.cancelled():
             proposals = [*(candidate.member for candidate in candidates), *unrefined]
@@ -120,25 +111,6 @@ class RefinedGPR(Recipe):
             return replace(tuned, evaluations=evaluations + tuned.evaluations)
         members = weigh_forward(candidates, problem) if problem.is_series else weigh(candidates, problem)
         return Tuned(members, found_of(members[0], problem), evaluations)
-
-    def _race(
-        self, problem: Problem, form: Form, starts: list[Floats], workers: Workers, monitor: Monitor
-    ) -> tuple[list[Candidate], int]:
-        space = full_space(form, problem)
-        states = [Descent(start) for start in starts]
-        evaluations = 0
-        rows = 0
-        for (keep, steps, most_rows), part in monitor.each(self.rounds):
-            refiner = Refiner(space, problem.subset(most_rows).rows)
-            states = states[: 1 if monitor.cancelled() else keep]
-            if len(refiner.rows) != rows:
-                states, rows = [Descent(state.point) for state in states], len(refiner.rows)
-            evaluations -= sum(state.evaluations for state in states)
-            states = refiner.race(states, steps, workers, part)
-            evaluations += sum(state.evaluations for state in states)
-            states = _without_twins(states)
-        states = states[:1] if monitor.cancelled() else states
-        return [Candidate(Member(form, state.point), refiner.cost(state)) for state in states], evaluations
 
     def settle(self, tuned: Tuned, problem: Problem, workers: Workers) -> Tuned:
         return self._moved(tuned, (), problem, workers)
@@ -181,8 +153,7 @@ def _resume(forms: list[Form], problem: Problem) -> tuple[list[Candidate], int, 
         before = refiner.advance(Descent(point), 0)
         after = refiner.advance(before, 10)
         if np.isfinite(after.value):
-            candidate = Candidate(Member(form, after.point), refiner.cost(after))
-            return [candidate], after.evaluations, refiner.still_fits(before, after)
+            return [refiner.candidate(after)], after.evaluations, refiner.still_fits(before, after)
     return [], 0, False
 
 
@@ -204,15 +175,6 @@ def distinct_best(search: Search, space: Space, count: int) -> list[Floats]:
     if len(chosen) > 1:
         chosen[-1][space.form.places("noise")] = low[space.form.places("noise")]
     return chosen
-
-
-def _without_twins(states: list[Descent]) -> list[Descent]:
-    """Of descents that have met, keep the first; of those that failed, none."""
-    kept: list[Descent] = []
-    for state in states:
-        if np.isfinite(state.value) and all(np.abs(state.point - other.point).max() > 0.15 for other in kept):
-            kept.append(state)
-    return kept
 
 
 ACCURATE_GPR = RefinedGPR(256, (Round(10, 12, 400), Round(6, 6), Round(4, 25)), retune_steps=3)

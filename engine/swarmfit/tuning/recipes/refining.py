@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from operator import call
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,6 +29,12 @@ DRIFT = 0.02
 # The range of a standardised input, and the log10 length scale to start from where it shows no effect.
 SPAN = 3.5
 UNSEEN = 1.5
+
+
+class Candidate(NamedTuple):
+    member: Member
+    cost: float  # negative log evidence
+    pinned: float  # how many of its parameters the rows have decided, in effect
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,13 +67,18 @@ class Refiner:
         return [low + (high - low) * [share.get(slot.role, 0.5) for slot in self.space.form.slots] for share in shares]
 
     def starts(self) -> list[Floats]:
+        if self.space.form.amplifying:  # its optima differ little
+            return [self.usual_starts()[0], self.informed_start()]
         return self.usual_starts() + ([self.informed_start()] if self.space.form.per_input else [])
 
     def informed_start(self) -> Floats:
         """Length scales to suit each input's own effect. From a smooth start, a wavy one would pass for noise."""
-        start, waves = self.usual_starts()[0], main_effects(self.rows.x, self.rows.y)
-        for place, (role, _, column) in enumerate(self.space.form.slots):
-            if role == "length" and column is not None:
+        form = self.space.form
+        numbers = sorted(set(form.columns).difference(*form.categories))
+        waves = dict(zip(numbers, main_effects(self.rows.x[:, numbers], self.rows.y), strict=True)) if numbers else {}
+        start = self.usual_starts()[0]
+        for place, (role, _, column) in enumerate(form.slots):
+            if role == "length" and column in waves:
                 start[place] = np.log10(SPAN / waves[column]) if waves[column] else UNSEEN
             elif role == "noise":
                 start[place] = -1.5
@@ -89,28 +102,41 @@ class Refiner:
 
     def cost(self, state: Descent) -> float:
         """The negative log evidence, by Laplace's method: the fit, plus a charge for each parameter it pins down."""
-        if state.local is None or not np.isfinite(state.value):
-            return np.inf
-        deviation = prior(self.space.form, state.point)[2] ** -0.5
-        return state.value + 0.5 * float(np.linalg.slogdet(state.local[2] * np.outer(deviation, deviation))[1])
+        return state.value + 0.5 * float(np.log(self._sharpening(state)).sum()) if np.isfinite(state.value) else np.inf
+
+    def candidate(self, state: Descent) -> Candidate:
+        pinned = float(np.sum(1 - 1 / self._sharpening(state)))
+        return Candidate(Member(self.space.form, state.point), self.cost(state), pinned)
+
+    def _sharpening(self, state: Descent) -> Floats:
+        """In each direction, how many times more precise the parameters are than the prior alone makes them."""
+        assert state.local is not None
+        width = prior(self.space.form, state.point)[2] ** -0.5
+        return np.asarray(np.maximum(np.linalg.eigvalsh(state.local[2] * np.outer(width, width)), 1.0))
 
     def race(self, states: Sequence[Descent], steps: int, workers: Workers, monitor: Monitor) -> list[Descent]:
         """Advance every descent by up to `steps`, and return them best first."""
-        states = list(states)
-        # Short turns let a cancel be heard. A descent resumes exactly, so their length changes no result.
-        turn = max(1, int(2 * SLICE_SECONDS * workers.count / (self.seconds * len(states))))
-        for done in range(0, steps, turn):
-            going = [i for i, state in enumerate(states) if not state.settled]
-            if not going or (done and monitor.cancelled()):
-                break
-            length = 0 if monitor.cancelled() else min(turn, steps - done)
-            moved = workers.map(
-                partial(self.advance, steps=length), [states[i] for i in going], self.seconds * min(length, 15)
-            )
-            for i, state in zip(going, moved, strict=True):
-                states[i] = state
-            monitor.advance((done + length) / steps)
-        return sorted(states, key=lambda state: state.value)
+        moved = advanced([(self, state) for state in states], steps, workers, monitor)
+        return sorted(moved, key=lambda state: state.value)
+
+
+def advanced(
+    descents: Sequence[tuple[Refiner, Descent]], steps: int, workers: Workers, monitor: Monitor
+) -> list[Descent]:
+    """Each after up to `steps`, in the same order."""
+    states, seconds = [state for _, state in descents], float(np.mean([refiner.seconds for refiner, _ in descents]))
+    # Short turns let a cancel be heard. A descent resumes exactly, so their length changes no result.
+    turn = max(1, int(2 * SLICE_SECONDS * workers.count / (seconds * len(states))))
+    for done in range(0, steps, turn):
+        going = [i for i, state in enumerate(states) if not state.settled]
+        if not going or (done and monitor.cancelled()):
+            break
+        length = 0 if monitor.cancelled() else min(turn, steps - done)
+        tasks = [partial(descents[i][0].advance, states[i], length) for i in going]
+        for i, state in zip(going, workers.map(call, tasks, seconds * min(length, 15)), strict=True):
+            states[i] = state
+        monitor.advance((done + length) / steps)
+    return states
 
 
 def stepped(members: Sequence[Member], problem: Problem, steps: int, workers: Workers) -> Tuned:

@@ -1,6 +1,7 @@
 """Forms for a problem, and their search spaces in the terms that users know."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -25,20 +26,22 @@ class Parameter(NamedTuple):
     textbook: tuple[float, float]  # the classic preset's bounds
     wide: tuple[float, float]  # the other presets' bounds
     likely: tuple[float, float]  # where their first population is drawn
-    prior: tuple[float, float, float]  # a weak prior: its peak, and its standard deviation below and above
+    prior: tuple[float, float, float]  # its peak, and its width below and above
+    freedom: float = 1e6  # of the prior, a t distribution. With few, it holds firm on few rows and gives way to many.
 
 
 PARAMETERS: dict[Role, Parameter] = {
-    "length": Parameter("length_scale", (-2, 2), (-2, 5), (0, 1.2), (0.6, 1.0, 3.0)),
+    "length": Parameter("length_scale", (-2, 2), (-2, 5), (0, 1.2), (0.5, 0.5, 0.5), 4),
     "signal": Parameter("signal", (-2, 2), (-5, 4), (-1, 0.5), (0, 1.3, 1.3)),
     "shape": Parameter("alpha", (-2, 2), (-2, 3), (-0.5, 0.5), (0, 1.0, 1.0)),
-    "bend": Parameter("bend", (-2, 2), (-3, 3), (-0.5, 0.5), (0, 1.0, 1.0)),
+    "bend": Parameter("bend", (-2, 2), (-3, 3), (-0.5, 0.5), (0, 0.6, 0.6), 4),
     "likeness": Parameter("likeness", (-2, 2), (-2, 2), (-0.05, 0.05), (0, 0.3, 0.3)),
-    "amplitude": Parameter("amplitude", (-0.5, 0.5), (-0.5, 0.5), (-0.02, 0.02), (0, 0.065, 0.065)),
+    "amplitude": Parameter("amplitude", (-0.5, 0.5), (-0.5, 0.5), (-0.02, 0.02), (0, 0.05, 0.05)),
+    "scatter": Parameter("scatter", (-1, 1), (-1, 1), (-0.02, 0.02), (0, 0.11, 0.11)),
     "trend": Parameter("trend", (-4, 2), (-6, 4), (-2, 0), (-1, 3.0, 1.5)),
     "quadratic": Parameter("quadratic", (-4, 2), (-6, 4), (-2, 0), (-1, 3.0, 1.5)),
     "mix": Parameter("mix", (-3, 3), (-3, 3), (0.3, 1), (0.5, 1.0, 1.0)),
-    "noise": Parameter("noise", (-4, 0), (-9, 3), (-5, -0.5), (-2, 3.0, 2.0)),
+    "noise": Parameter("noise", (-4, 0), (-9, 3), (-5, -0.5), (-1.5, 1.5, 1.5), 4),
     "power": Parameter("power", (0, 1.5), (0, 2), (0.6, 1), (1, 0.5, 0.5)),
     # What wanders. A memory is in ticks, or for a season in periods.
     "level": Parameter("level", (-9, 3), (-9, 3), (-4, -1), (-2.5, 2.0, 1.5)),
@@ -51,8 +54,8 @@ PARAMETERS: dict[Role, Parameter] = {
     "season_memory": Parameter("season_memory", (-0.5, 6), (-0.5, 6), (1, 2), (1.5, 0.8, 1.5)),
     "season_smoothness": Parameter("season_smoothness", (-1, 1.3), (-1, 1.3), (0, 0.4), (0.2, 0.4, 0.4)),
 }
+_PRIORS = {role: (*parameter.prior, parameter.freedom) for role, parameter in PARAMETERS.items()}
 LSSVM_BOUNDS = (-2.0, 3.0)
-FREEDOM = 1e6
 PILED_SHARE = 0.1
 # A category with more levels than this has too few rows of each to learn more than its effect.
 MOST_LEVELS = 24
@@ -81,6 +84,7 @@ def make_form(
         return proposal if (value := settings.chosen(name)) is None else value
 
     transform = "none" if _is_piled_at_an_end(problem.rows.y) else transform
+    transform = "boxcox" if problem.in_decades else transform
     columns = problem.kernel_inputs or range(x.shape[1])
     warps, categories = settled("warp_inputs", warp_inputs), _tied(problem, columns)
     numbers = sorted(set(columns).difference(*problem.categories))
@@ -104,6 +108,13 @@ def make_form(
         levels=tuple(j for j in levels if not length_bounds(problem, [j])),
         amplifying=tuple(sorted(numbers + levels)) if warps and supple else (),
     )
+
+
+def supple_forms(problem: Problem, kernels: tuple[str, ...]) -> list[Form]:
+    """With even noise, and with noise that follows the inputs. None where inputs may not be warped."""
+    even = make_form(problem, kernels, trend=True, warp_inputs=True, supple=True)
+    forms = [even, replace(even, uneven=True)] if even.amplifying else []
+    return [form for form in forms if len(form.slots) <= len(problem.rows)]
 
 
 def _tied(problem: Problem, columns: Collection[int]) -> tuple[tuple[int, ...], ...]:
@@ -222,7 +233,7 @@ def likely_box(space: Space) -> tuple[Floats, Floats]:
 
 def prior(form: Form, vector: Floats) -> tuple[float, Floats, Floats]:
     """The negative log prior, and each parameter's slope and stiffness in it."""
-    peak, below, above, freedom = np.array([(*PARAMETERS[slot.role].prior, FREEDOM)[:4] for slot in form.slots]).T
+    peak, below, above, freedom = np.array([_PRIORS[slot.role] for slot in form.slots]).T
     variance = np.where(vector < peak, below, above) ** 2
     squares = (vector - peak) ** 2 / variance / freedom
     stiffness = 1 / (variance * (1 + squares))

@@ -2,18 +2,18 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import softmax
 
-from swarmfit.arrays import Floats
+from swarmfit.arrays import Flags, Floats
 from swarmfit.fitted.blend import Member
 from swarmfit.fitted.calibration import FINEST
-from swarmfit.models.folds import CrossValidation
+from swarmfit.models.folds import CrossValidation, misses
 from swarmfit.models.form import Rows
 from swarmfit.models.solver import condition
 from swarmfit.tuning.problem import Problem
+from swarmfit.tuning.recipes.refining import Candidate
 
 # A candidate's weight falls by a factor of e with this much less log evidence, or this much more log error.
 EVIDENCE_SOFTNESS = 5.0
@@ -22,30 +22,41 @@ ERROR_SOFTNESS = 0.125
 LEAST_WEIGHT = 0.05
 FORECAST_BLOCKS = 3
 STEEP = 5.0
-
-
-class Candidate(NamedTuple):
-    member: Member
-    cost: float  # negative log evidence
+CHARGE = 0.5
+_SCORES, _CHANCES = np.polynomial.hermite_e.hermegauss(5)
 
 
 def weigh(candidates: list[Candidate], problem: Problem) -> tuple[Member, ...]:
-    """Half of each weight follows the evidence, and half the leave-one-out error: each alone can be misled.
-
-    Both are softened, since near-equal optima predict better together than any does alone.
-    """
     members = [candidate.member for candidate in candidates]
     if len(members) == 1:
         return tuple(members)
-    costs = np.array([candidate.cost for candidate in candidates])
-    sizes = np.array([len(member.vector) for member in members])
-    # The rows that are left out also tuned the parameters, so each parameter is charged for.
-    errors = np.log([max(_held_out_rmse(member, problem), FINEST) for member in members]) + sizes / len(problem.rows)
-    siblings = [sum(other.form == member.form for other in members) for member in members]
-    weights = (
-        softmax(-costs / EVIDENCE_SOFTNESS - np.log(siblings)) + softmax(-errors / ERROR_SOFTNESS - np.log(siblings))
-    ) / 2
-    return _weightiest(members, weights)
+    return _weightiest(members, shares(candidates, held_out_errors(candidates, problem)))
+
+
+def shares(candidates: list[Candidate], errors: Floats) -> Floats:
+    """Half of each follows the evidence, and half the held-out error: each alone can be misled.
+
+    Both are softened, since near-equal optima predict better together than any does alone.
+    """
+    forms, costs = [each.member.form for each in candidates], np.array([each.cost for each in candidates])
+    crowding = np.log([forms.count(form) for form in forms])
+    crowding[has_lost_its_transform(candidates, errors)] = np.inf
+    return (softmax(-costs / EVIDENCE_SOFTNESS - crowding) + softmax(-errors / ERROR_SOFTNESS - crowding)) / 2
+
+
+def has_lost_its_transform(candidates: list[Candidate], errors: Floats) -> Flags:
+    """The likelihood loves a steep transform for evening out the noise, whatever that does to the mean.
+
+    So one must win on the held-out error, in the user's units, before its evidence is heard.
+    """
+    is_steep = np.array([_is_steep(each.member) for each in candidates])
+    return np.asarray(is_steep & (errors > errors[~is_steep].min(initial=np.inf)))
+
+
+def held_out_errors(candidates: list[Candidate], problem: Problem) -> Floats:
+    """In logs. The rows that are left out also tuned the parameters, so each one that they decided is charged for."""
+    errors = [max(_held_out_rmse(each.member, problem), FINEST) for each in candidates]
+    return np.asarray(np.log(errors) + np.array([each.pinned for each in candidates]) * CHARGE / len(problem.rows))
 
 
 def weigh_forward(candidates: list[Candidate], problem: Problem) -> tuple[Member, ...]:
@@ -71,16 +82,18 @@ def _held_out_rmse(member: Member, problem: Problem) -> float:
     """For new groups, a row's siblings must not predict it."""
     if problem.by_groups:
         with suppress(np.linalg.LinAlgError):
-            folds = CrossValidation(problem.rows, problem.scheme.folds(10, problem.seed))
+            folds = CrossValidation(problem.rows, problem.scheme.folds(10, problem.seed), problem.log_zero)
             return float(np.sqrt(np.average(folds.residuals(member.form, member.vector) ** 2, weights=folds.weights)))
-    return leave_one_out_rmse(member, problem.rows)
+    return leave_one_out_rmse(member, problem.rows, problem.log_zero)
 
 
-def leave_one_out_rmse(member: Member, rows: Rows) -> float:
-    """Of the scaled target."""
+def leave_one_out_rmse(member: Member, rows: Rows, log_zero: float | None = None) -> float:
+    """Of the scaled target's mean, which under a transform is not its median."""
     form, vector = member.form, member.vector
-    predicted = form.observed(vector, form.latent(vector, rows.y) - condition(form, vector, rows).leave_one_out()[0])
-    return float(np.sqrt(np.average((rows.y - predicted) ** 2, weights=rows.weights)))
+    residuals, variances = condition(form, vector, rows).leave_one_out()
+    latent = form.latent(vector, rows.y) - residuals + np.outer(_SCORES, np.sqrt(variances))
+    predicted = _CHANCES / _CHANCES.sum() @ form.observed(vector, latent)
+    return float(np.sqrt(np.average(misses(rows.y, predicted, log_zero) ** 2, weights=rows.weights)))
 
 
 def forward_rmse(member: Member, problem: Problem) -> float:

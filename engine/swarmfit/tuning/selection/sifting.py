@@ -30,7 +30,11 @@ def sifted(problem: Problem, workers: Workers, monitor: Monitor) -> tuple[Proble
     """The problem with its kernels narrowed, if the evidence is for that; and the evaluations spent."""
     settings, inputs = problem.settings, problem.size[1]
     # To leave an input out is to give it an endless length scale, which the user may have ruled out.
-    capped = {column for column in range(len(problem.names)) if (asked := length_bounds(problem, [column])) and asked[1] < IDLE}
+    capped = {
+        column
+        for column in range(len(problem.names))
+        if (asked := length_bounds(problem, [column])) and asked[1] < IDLE
+    }
     if inputs < WIDE or problem.tasks or settings.chosen("per_input") is False or len(capped) > MOST_KEPT * inputs:
         return problem, 0
     # The judge is the same plain model whatever the user chose.

@@ -1,0 +1,93 @@
+"""Descents of several forms race on growing shares of the rows, and those that fall behind are dropped."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from swarmfit.arrays import Floats
+from swarmfit.models.form import Form
+from swarmfit.optimizers.newton import Descent
+from swarmfit.parallel.workers import Workers
+from swarmfit.search.monitor import Monitor
+from swarmfit.tuning.problem import Problem
+from swarmfit.tuning.recipes.refining import Candidate, Refiner, advanced
+from swarmfit.tuning.recipes.weighing import has_lost_its_transform, held_out_errors, shares
+
+ALL_ROWS = 10**9
+# A form with less of the blend than this is not taken on to more rows.
+HOPELESS = 0.05
+TWINS = 0.15
+
+
+class Round(NamedTuple):
+    """Up to `starts` descents of the featured form, and one of each other, take `steps` steps on `rows` rows."""
+
+    starts: int
+    steps: int
+    rows: int = ALL_ROWS
+
+
+class Entrant(NamedTuple):
+    form: Form
+    state: Descent
+    is_featured: bool = False
+
+
+def entered(form: Form, starts: Sequence[Floats], is_featured: bool = False) -> list[Entrant]:
+    return [Entrant(form, Descent(start), is_featured) for start in starts]
+
+
+def raced(
+    entrants: list[Entrant], rounds: Sequence[Round], problem: Problem, workers: Workers, monitor: Monitor
+) -> tuple[list[Candidate], int]:
+    """The survivors, each form's best first, and the evaluations spent. Every entrant runs in the first round."""
+    evaluations, some = 0, problem.subset(rounds[0].rows)
+    for number, ((starts, steps, most_rows), part) in enumerate(monitor.each(rounds)):
+        if number:
+            entrants = _best(entrants, starts)[: 1 if monitor.cancelled() else None]
+        if number == 1 and not (problem.is_series or monitor.cancelled()):
+            entrants = _judged(entrants, some, drops_forms=len(some.rows) < len(problem.rows))
+        if len(some.rows) != min(most_rows, len(problem.rows)):
+            some = problem.subset(most_rows)
+            entrants = [each._replace(state=Descent(each.state.point)) for each in entrants]
+        states = advanced([(Refiner.of(each.form, some), each.state) for each in entrants], steps, workers, part)
+        evaluations += sum(state.evaluations for state in states) - sum(each.state.evaluations for each in entrants)
+        entrants = [each._replace(state=state) for each, state in zip(entrants, states, strict=True)]
+    return _candidates(_best(entrants, rounds[-1].starts), some)[: 1 if monitor.cancelled() else None], evaluations
+
+
+def _candidates(entrants: list[Entrant], problem: Problem) -> list[Candidate]:
+    return [Refiner.of(each.form, problem).candidate(each.state) for each in entrants]
+
+
+def _best(entrants: list[Entrant], featured: int) -> list[Entrant]:
+    """Of descents that have met, only the first; of those that failed, none."""
+    kept: list[Entrant] = []
+    counts: Counter[Form] = Counter()
+    for each in sorted(entrants, key=lambda each: each.state.value):
+        gaps = (np.abs(each.state.point - other.state.point).max() for other in kept if other.form == each.form)
+        has_room = counts[each.form] < (featured if each.is_featured else 1)
+        if has_room and np.isfinite(each.state.value) and min(gaps, default=np.inf) > TWINS:
+            kept.append(each)
+            counts[each.form] += 1
+    return kept
+
+
+def _judged(entrants: list[Entrant], problem: Problem, drops_forms: bool) -> list[Entrant]:
+    """A descent whose transform does not pay goes on without it. The featured form stays, since it needs rows."""
+    if not any(each.form.transform for each in entrants) and not (drops_forms and len(entrants) > 1):
+        return entrants
+    candidates = _candidates(entrants, problem)
+    errors = held_out_errors(candidates, problem)
+    kept = []
+    for each, share, has_lost in zip(
+        entrants, shares(candidates, errors), has_lost_its_transform(candidates, errors), strict=True
+    ):
+        if has_lost:
+            kept.append(each._replace(form=replace(each.form, transform=None), state=Descent(each.state.point[:-1])))
+        elif each.is_featured or share >= HOPELESS or not drops_forms:
+            kept.append(each)
+    return kept
