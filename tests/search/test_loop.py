@@ -14,7 +14,7 @@ from swarmfit.models.form import Form, Rows
 from swarmfit.parallel.workers import Workers
 from swarmfit.search.loop import Stall, search
 from swarmfit.search.monitor import Monitor
-from swarmfit.search.objectives import objective_for
+from swarmfit.search.objectives import ValidationError
 from swarmfit.search.optimizing import create_optimizer
 from swarmfit.search.space import Space
 
@@ -131,7 +131,7 @@ Y = np.sin(2 * X[:, 0]) + X[:, 1]
 )
 def test_each_fitness_matches_a_scikit_learn_loop_in_the_targets_units(fitness, scoring):
     folds = list(KFold(5, shuffle=True, random_state=0).split(X))
-    ours = objective_for(fitness, Space(Form(2), (), np.eye(4), np.zeros(4)), Rows(X, Y), folds, unit=3.0)
+    ours = ValidationError(Space(Form(2), (), np.eye(4), np.zeros(4)), Rows(X, Y), folds, fitness, unit=3.0)
     theirs = GaussianProcessRegressor(2 * RBF([0.5, 3]), alpha=0.1, optimizer=None)
     expected = -cross_val_score(theirs, X, 3 * Y, cv=folds, scoring=scoring).mean()
     assert ours(np.log10([0.5, 3, 2, 0.1])) == pytest.approx(expected, abs=1e-8)

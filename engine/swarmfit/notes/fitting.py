@@ -8,6 +8,7 @@ _FAR = (
     "On later training rows the intervals did not hold as far ahead as a quarter of the series, so they were widened "
 )
 _THERE = "to {factor:.1f} times there. Further ahead than that, they are untested."
+_STOPS = ", so predictions stop there. If it can be, state the real limit."
 
 WORDINGS = {
     "copies": Wording(CHANGE, "{rows:count training row} only repeated an earlier row, and counted once."),
@@ -18,6 +19,11 @@ WORDINGS = {
     ),
     "constant_inputs": Wording(CHANGE, "Constant in the training rows, and so ignored: {inputs:names}."),
     "wild_inputs": Wording(CHANGE, "Values far beyond the rest were drawn in, in {inputs:names}. Check them."),
+    "floor_named": Wording(CHANGE, "By its name, {target:name} cannot be below {value:g}" + _STOPS),
+    "ceiling_named": Wording(CHANGE, "By its name, {target:name} cannot be above {value:g}" + _STOPS),
+    "floor_piled": Wording(CHANGE, "{target:name} piles up at or near {value:g}, and is never below it" + _STOPS),
+    "ceiling_piled": Wording(CHANGE, "{target:name} piles up at {value:g}, and is never above it" + _STOPS),
+    "in_decades": Wording(DETAIL, "{target:name} spans several decades, so tuning measured its errors in decades."),
     "period": Wording(DETAIL, "The target repeats every {size:figure 4} along {input:name} (in days, for a date)."),
     "no_period": Wording(CHANGE, "The target shows no clear cycle, so the model has no periodic term."),
     "sifted": Wording(

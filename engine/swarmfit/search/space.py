@@ -93,3 +93,10 @@ class ClippedSpace(Space):
 
     def vector(self, point: Floats) -> Floats:
         return np.asarray(np.clip(super().vector(point), *self.limits))
+
+
+@dataclass(frozen=True, eq=False)
+class TetheredSpace(ClippedSpace):
+    """A validation error rises wherever the rows are far less likely than they are at `anchor`."""
+
+    anchor: Floats  # a vector

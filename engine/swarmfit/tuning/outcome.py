@@ -18,6 +18,7 @@ from swarmfit.notes import Note, note
 from swarmfit.tuning.baselines import BASELINES, Learner
 from swarmfit.tuning.calibrating import REACH, Calibrated
 from swarmfit.tuning.dataset import Dataset
+from swarmfit.tuning.posing import found_ends
 from swarmfit.tuning.problem import EXACT_ROWS, Problem, Screened, Tuned
 from swarmfit.tuning.selection.subsets import Selection
 
@@ -136,6 +137,11 @@ class Fit:
                 yield note("no_period")
             if form.kernel_inputs and form.kernels:
                 yield note("sifted", inputs=form.inputs, kept=[problem.names[j] for j in form.columns])
+        for side, end in zip(("floor", "ceiling"), found_ends(self.dataset, self.settings), strict=True):
+            if end:
+                yield note(f"{side}_{end.reason}", target=self.dataset.data.target, value=end.value)
+        if problem.in_decades:
+            yield note("in_decades", target=self.dataset.data.target)
         if screened.stand_ins is not None:
             yield note("stand_ins", kept=len(screened.stand_ins), rows=len(problem.rows))
         elif screened.solver != "exact":

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from swarmfit.arrays import Floats
+from swarmfit.data.ends import End, natural_ends
 from swarmfit.data.scaling import Scaling
 from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
@@ -39,7 +40,7 @@ def pose(requests: Sequence[Request], seed: int = 0, search_seed: int = 0, like:
             if label in labels and np.isfinite(like.scaling.unit[old]):
                 new = labels.index(label)
                 scaling.centre[new], scaling.unit[new] = like.scaling.centre[old], like.scaling.unit[old]
-        targets = like.targets
+        targets = {name: replace(old, limits=targets[name].limits) for name, old in like.targets.items()}
     x = scaling.apply(x)
     if len(datasets) > 1:
         x = np.column_stack([x, np.repeat(np.arange(len(datasets)), [len(each.train) for each in datasets])])
@@ -68,7 +69,20 @@ def _target_map(dataset: Dataset, settings: ModelSettings) -> TargetMap:
     centre, unit = float(scaling.centre[0]), float(scaling.unit[0])
     if np.isinf(unit):
         centre, unit = float(y[0]), abs(float(y[0])) or 1.0
-    return TargetMap(centre, unit, limits=settings.limits)
+    floor, ceiling = (
+        found.value if found else given
+        for found, given in zip(found_ends(dataset, settings), settings.limits, strict=True)
+    )
+    return TargetMap(centre, unit, limits=(floor, ceiling))
+
+
+def found_ends(dataset: Dataset, settings: ModelSettings) -> list[End | None]:
+    """The target's floor and ceiling, where the user stated none. The textbook recipe has none."""
+    ends = natural_ends(dataset.data.target, dataset.y[dataset.train])
+    return [
+        None if given is not None or settings.preset == "classic" else end
+        for end, given in zip(ends, settings.limits, strict=True)
+    ]
 
 
 def check_joint(requests: Sequence[Request]) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from swarmfit.arrays import Flags, Floats, Fold
 from swarmfit.data.gaps import DRAWS, Filler
 from swarmfit.data.splits import Scheme, number_rows
-from swarmfit.fitted.settings import ModelSettings, Solver, Transform
+from swarmfit.fitted.settings import ModelSettings, Solver
 from swarmfit.models.folds import CrossValidation
 from swarmfit.models.form import Form
 from swarmfit.models.solver import condition
@@ -28,6 +28,7 @@ GROSS_SHARE = 0.5
 MOST_OUTLIERS = 0.1
 NEIGHBOURS = 8
 FEW_LEVELS = 10
+FEWEST_IN_A_TAIL = 4
 EVENT_REACH = 20.0
 # Setting rows aside must cut the others' held-out error to this share, or they stay.
 NEEDED_GAIN = 0.95
@@ -67,7 +68,7 @@ def discounted(problem: Problem, doubt: Floats) -> Problem:
         teacher = (own.take(whole) if len(whole) >= max(FEWEST_TO_JUDGE, len(rows) / 4) else own).subset(
             2 * SCREEN_ROWS
         )
-        posterior = condition(*_rough_model(teacher, "none"), teacher.rows)
+        posterior = condition(*_rough_model(teacher), teacher.rows)
         noise = max(float(np.mean(posterior.leave_one_out()[0] ** 2)), 1e-6)
         filler, gaps = Filler(own.rows.x, np.mean(doubt[rows] == 0, axis=0)), np.flatnonzero(has_gaps)
         for some in np.array_split(gaps, -(-len(gaps) // LOT_ROWS)):
@@ -96,13 +97,24 @@ def gross_outliers(problem: Problem) -> Flags:
     if len(none) > LOT_ROWS:
         return _lot_by_lot(problem)
     problem = replace(problem, settings=JUDGE)
-    suspects, errors = _judge(problem, none, "none")
+    suspects, _ = _judge(problem, none, is_lenient=False)
     if not suspects.any():
         return none
-    # With a transform on offer, the long tail of a skewed target is not mistaken for errors.
-    outliers, errors_without = _judge(problem, suspects, "boxcox")
-    helps = errors_without[~outliers].mean() < NEEDED_GAIN * errors[~outliers].mean()
-    return outliers if helps and outliers.mean() <= MOST_OUTLIERS else none
+    outliers, errors_without = _judge(problem, suspects, is_lenient=True)
+    if not outliers.any():
+        return none
+    errors = _judge(problem, none, is_lenient=True)[1]
+    helps = np.abs(errors_without[~outliers]).mean() < NEEDED_GAIN * np.abs(errors[~outliers]).mean()
+    is_a_tail = _is_a_tail(problem.rows.y, outliers, errors_without)
+    return outliers if helps and outliers.mean() <= MOST_OUTLIERS and not is_a_tail else none
+
+
+def _is_a_tail(y: Floats, suspects: Flags, errors: Floats) -> bool:
+    """Several misses, all one way, at values that other rows have too. Such rows are real, and will come again."""
+    if suspects.sum() < FEWEST_IN_A_TAIL:
+        return False
+    is_usual = (y[suspects] > y[~suspects].min()) & (y[suspects] < y[~suspects].max())
+    return bool(abs(np.sign(errors[suspects]).mean()) > 0.7 and is_usual.mean() > 2 / 3)
 
 
 def _lot_by_lot(problem: Problem) -> Flags:
@@ -120,24 +132,33 @@ def shuffled_residuals(problem: Problem) -> Floats:
     """A rough model's errors under shuffled folds, in the order of the rows."""
     folds, residuals = problem.folds(), np.zeros(len(problem.rows))
     with suppress(np.linalg.LinAlgError):  # only on data with no noise, and so no errors
-        shuffled = CrossValidation(problem.rows, folds).residuals(*_rough_model(problem, "none"))
+        shuffled = CrossValidation(problem.rows, folds).residuals(*_rough_model(problem))
         residuals[np.concatenate([held for _, held in folds])] = shuffled
     return residuals
 
 
-def _rough_model(problem: Problem, transform: Transform) -> tuple[Form, Floats]:
+def _rough_model(problem: Problem, is_lenient: bool = False) -> tuple[Form, Floats]:
+    """A lenient one allows for skew, and for regions where the target swings more. Neither is an error."""
     rows, inputs = problem.size
+    has_rows = min(rows, SCREEN_ROWS) > 10 * inputs
     form = make_form(
-        problem, ("matern52",), trend=True, transform=transform, per_input=min(rows, SCREEN_ROWS) > 10 * inputs
+        problem,
+        ("matern52",),
+        trend=True,
+        transform="boxcox" if is_lenient else "none",
+        per_input=has_rows,
+        warp_inputs=is_lenient and has_rows,
+        supple=True,
     )
+    form = replace(form, uneven=bool(form.amplifying))
     refiner = Refiner.of(form, problem, SCREEN_ROWS)
     return form, refiner.advance(Descent(refiner.usual_starts()[0]), 15).point
 
 
-def _judge(problem: Problem, aside: Flags, transform: Transform) -> tuple[Flags, Floats]:
+def _judge(problem: Problem, aside: Flags, is_lenient: bool) -> tuple[Flags, Floats]:
     """Fit without the rows set aside; return the rows that look grossly wrong, and every row's held-out error."""
     x, y, kept = problem.rows.x, problem.rows.y, problem.take(np.flatnonzero(~aside))
-    form, vector = _rough_model(kept, transform)
+    form, vector = _rough_model(kept, is_lenient)
     posterior, z = condition(form, vector, kept.rows), form.latent(vector, y)
 
     residuals, variances = np.empty((2, len(y)))
@@ -160,4 +181,4 @@ def _judge(problem: Problem, aside: Flags, transform: Transform) -> tuple[Flags,
         near = np.argsort(np.sum((scaled - scaled[row]) ** 2, axis=1), kind="stable")[: NEIGHBOURS + 1]
         beyond = np.sort(np.sign(residuals[row]) * (z[row] - z[near[near != row]]))
         gross[row] = beyond[1] > 0.3 * abs(residuals[row])
-    return gross, np.abs(y - form.observed(vector, z - residuals))
+    return gross, y - form.observed(vector, z - residuals)

@@ -1,20 +1,40 @@
 """Run the user's optimiser over a space."""
 
 from swarmfit.arrays import Floats
+from swarmfit.models.form import Rows
+from swarmfit.models.solver import condition
 from swarmfit.parallel.workers import Workers
 from swarmfit.search.loop import Search, Stall, search
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.objectives import FITNESSES, Likelihood, Objective, ValidationError
 from swarmfit.search.optimizing import create_optimizer, first_population
-from swarmfit.search.space import Space
+from swarmfit.search.space import Space, TetheredSpace
 from swarmfit.tuning.problem import Problem
+from swarmfit.tuning.recipes.spaces import prior
+
+# In log probability. Chance alone often puts the truth this far below the optimum of two parameters.
+SLACK = 2.0
 
 
 def objective_of(problem: Problem, space: Space) -> Objective:
     fitness = problem.settings.chosen("fitness")
     if FITNESSES[fitness].loss is None:
         return Likelihood(space, problem.rows)
-    return ValidationError(space, problem.rows, problem.folds(), fitness, problem.target.unit, problem.log_zero)
+    error = ValidationError(space, problem.rows, problem.folds(), fitness, problem.target.unit, problem.log_zero)
+    return _Tethered(error, problem.rows, space.anchor) if isinstance(space, TetheredSpace) else error
+
+
+class _Tethered:
+    def __init__(self, error: ValidationError, rows: Rows, anchor: Floats) -> None:
+        self.error, self.rows, self.seconds = error, rows, 1.6 * error.seconds
+        self.bar = self._cost(anchor) + SLACK
+
+    def __call__(self, point: Floats) -> float:
+        return self.error(point) * (1.0 + max(self._cost(self.error.space.vector(point)) - self.bar, 0.0))
+
+    def _cost(self, vector: Floats) -> float:
+        form = self.error.space.form
+        return condition(form, vector, self.rows).negative_log_likelihood() + prior(form, vector)[0]
 
 
 def drawn_within(problem: Problem, low: Floats, high: Floats) -> Floats:

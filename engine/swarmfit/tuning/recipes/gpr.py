@@ -58,6 +58,8 @@ class RefinedGPR(Recipe):
             forms.insert(0, make_form(problem, ("matern52",), trend=True, per_input=inputs == 1))
         if problem.is_series:
             return list(dict.fromkeys([*forecasting_forms(problem, ("matern32",)), *forms]))
+        if rows < SMALL_TABLE * inputs and problem.settings.preset == "accurate":
+            forms.insert(0, make_form(problem, ("rbf",), trend=True))
         forms += supple_forms(problem, ("matern32",))
         rich = make_form(problem, self.rich_kernels, trend=True, warp_inputs=True, transform="boxcox")
         if rows < ROWS_PER_PARAMETER * len(rich.slots):

@@ -14,7 +14,7 @@ from swarmfit.parallel.workers import Workers
 from swarmfit.search.cost import slope_seconds, validation_seconds
 from swarmfit.search.loop import Search, Stall
 from swarmfit.search.monitor import Monitor
-from swarmfit.search.space import ClippedSpace, Dimension, Space
+from swarmfit.search.space import ClippedSpace, Dimension, Space, TetheredSpace
 from swarmfit.tuning.problem import Found, Problem, Recipe, Stage, Tuned, is_easily_memorised
 from swarmfit.tuning.recipes.bounds import Range, slot_bounds, slot_limits
 from swarmfit.tuning.recipes.exploring import drawn_within, explore
@@ -29,6 +29,9 @@ WARM_STALL = Stall(generations=2, gain=0.002)
 # A bound that the optimum sits on moves out by this many decades, as far as these limits.
 WIDENING = 3.0
 FURTHEST = (-5.0, 9.0)
+# Folds of this few distinct settings cannot overrule the likelihood. In a saturated design they favour the mean, and
+# they say nothing of what lies between an input's levels.
+FEW_SETTINGS = 400
 
 
 @dataclass(frozen=True)
@@ -144,7 +147,10 @@ def _two_parameters(form: Form, shape: Floats, problem: Problem) -> Space:
     )
     offset[others] -= shape[signal]
     offset[noise + signal] = 0.0
-    return ClippedSpace(form, _dimensions(form, problem), matrix, offset, slot_limits(form, problem))
+    space = ClippedSpace(form, _dimensions(form, problem), matrix, offset, slot_limits(form, problem))
+    if problem.is_series or problem.by_groups or len(np.unique(problem.scheme.groups)) > FEW_SETTINGS:
+        return space
+    return TetheredSpace(**vars(space), anchor=space.vector(_gam_and_sig2(form, shape)))
 
 
 def _dimensions(form: Form, problem: Problem) -> tuple[Dimension, ...]:

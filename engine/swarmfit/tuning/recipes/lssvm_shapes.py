@@ -1,11 +1,9 @@
-"""The shape of LS-SVM's kernel. The likelihood proposes widths and bends, and validation accepts them or not."""
+"""The shape of LS-SVM's kernel. The likelihood proposes widths and bends, and held-out rows have their say."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
-from swarmfit.arrays import Floats
 from swarmfit.fitted.blend import Member
 from swarmfit.models.form import Form
 from swarmfit.optimizers.newton import Descent
@@ -14,22 +12,25 @@ from swarmfit.search.loop import evaluate
 from swarmfit.search.monitor import Monitor
 from swarmfit.tuning.problem import Problem
 from swarmfit.tuning.recipes.exploring import objective_of
-from swarmfit.tuning.recipes.refining import Refiner
-from swarmfit.tuning.recipes.spaces import earlier_point, forecasting_forms, lssvm_space, make_form
+from swarmfit.tuning.recipes.racing import Round, entered, raced
+from swarmfit.tuning.recipes.refining import Candidate, Refiner
+from swarmfit.tuning.recipes.spaces import (
+    earlier_point,
+    forecasting_forms,
+    full_space,
+    lssvm_space,
+    make_form,
+    supple_forms,
+)
+from swarmfit.tuning.recipes.weighing import held_out_errors, shares
 
-# The rows that validate a shape also tuned it, so each parameter adds this many rows' share to its error.
+# In time order, the rows that validate a shape also tuned it, so each parameter adds this many rows' share to its error.
 CHARGE = 3.0
-ONE_WIDTH_ROWS = 300
+FIRST_ROWS = 400
 STEPS, WARM_STEPS = 25, 7
-# The RBF is what users of LS-SVM know, so it gives way to this kernel only for a clear gain.
+# The RBF is what users of LS-SVM know, so it gives way to this kernel only for a clear gain in the error or the share.
 ROUGH = "matern32"
-ROUGH_MUST_REACH = 0.98
-
-
-class _Proposal(NamedTuple):
-    member: Member
-    error: float  # on validation, with the charge for its parameters
-    evaluations: int
+ROUGH_ERROR, ROUGH_SHARE = 1.02, 0.7
 
 
 def shape_forms(problem: Problem) -> list[Form]:
@@ -40,45 +41,36 @@ def shape_forms(problem: Problem) -> list[Form]:
     if problem.is_series:
         others += [form for form in forecasting_forms(problem, ("rbf",)) if form.kernels]
     else:
-        others.append(make_form(problem, ("rbf",), trend=is_sifted, warp_inputs=True, transform="boxcox"))
+        others.append(make_form(problem, ("rbf",), trend=True, warp_inputs=True, transform="boxcox"))
+        others += supple_forms(problem, (ROUGH,))
     return list(dict.fromkeys([plainest, *(form for form in others if len(form.slots) < len(problem.rows))]))
 
 
 def choose_shape(problem: Problem, most_rows: int, workers: Workers, monitor: Monitor) -> tuple[Member, int]:
-    """Each form starts from the one before, and the best is then tried with a rougher kernel."""
-    forms = shape_forms(problem)
-    proposals: list[_Proposal] = []
-
-    def refiner_of(form: Form) -> Refiner:
-        return Refiner.of(form, problem, most_rows if form.per_input else ONE_WIDTH_ROWS)
-
-    def propose(refiner: Refiner, starts: list[Floats]) -> None:
-        part = monitor.part(len(proposals) / (len(forms) + 1), (len(proposals) + 1) / (len(forms) + 1))
-        proposals.append(_validated(refiner, refiner.race(list(map(Descent, starts)), STEPS, workers, part), problem))
-
-    for refiner in map(refiner_of, forms):
-        starts = refiner.starts()
-        if proposals:
-            starts[1] = refiner.carried(proposals[-1].member.form, proposals[-1].member.vector)
-        propose(refiner, starts[:2] if refiner.space.form.bends else starts)
-        if monitor.cancelled():
-            break
-    best = min(proposals, key=lambda proposal: proposal.error)
-    if not (problem.settings.kernels or monitor.cancelled()):
-        refiner = refiner_of(replace(best.member.form, kernels=(ROUGH,)))
-        propose(refiner, [best.member.vector, refiner.usual_starts()[1]])
-        if proposals[-1].error < ROUGH_MUST_REACH * best.error:
-            best = proposals[-1]
-    return best.member, sum(proposal.evaluations for proposal in proposals)
+    """The forms race, and the best RBF is then tried with a rougher kernel."""
+    rounds = (Round(1, STEPS // 2, min(FIRST_ROWS, most_rows)), Round(1, STEPS, most_rows))
+    entrants = [each for form in shape_forms(problem) for each in entered(form, Refiner.of(form, problem).starts())]
+    candidates, evaluations = raced(entrants, rounds, problem, workers, monitor.part(0, 0.8))
+    some = problem if problem.is_series else problem.subset(most_rows)
+    best = _best(candidates, some)
+    if not (problem.settings.kernels or monitor.cancelled() or best.form.kernels == (ROUGH,)):
+        rough = replace(best.form, kernels=(ROUGH,))
+        starts = [best.vector, Refiner.of(rough, problem).usual_starts()[1]]
+        more, spent = raced(entered(rough, starts), rounds[1:], problem, workers, monitor.part(0.8, 1))
+        best, evaluations = _best(candidates + more, some), evaluations + spent
+    return best, evaluations + len(candidates)
 
 
-def _validated(refiner: Refiner, best_first: list[Descent], problem: Problem) -> _Proposal:
-    """Whatever the search's fitness, a shape is judged by its validation error."""
-    member = Member(refiner.space.form, best_first[0].point)
-    judge = problem.with_settings(fitness="rmse")
-    error = evaluate(objective_of(judge, refiner.space), member.vector)
-    charge = np.exp(CHARGE * len(member.vector) / len(problem.rows))
-    return _Proposal(member, charge * error, sum(state.evaluations for state in best_first) + 1)
+def _best(candidates: list[Candidate], problem: Problem) -> Member:
+    """Whatever the search's fitness, a shape is judged as GPR's forms are, or in time order by its validation error."""
+    members = [candidate.member for candidate in candidates]
+    is_rough = np.array([member.form.kernels == (ROUGH,) for member in members])
+    if problem.is_series:
+        judge = problem.with_settings(fitness="rmse")
+        errors = [evaluate(objective_of(judge, full_space(each.form, judge)), each.vector) for each in members]
+        charges = np.exp(CHARGE * np.array([len(each.vector) for each in members]) / len(problem.rows))
+        return members[np.argmin(errors * charges * ROUGH_ERROR**is_rough)]
+    return members[np.argmax(shares(candidates, held_out_errors(candidates, problem)) * ROUGH_SHARE**is_rough)]
 
 
 def earlier_shape(problem: Problem, most_rows: int) -> tuple[Member | None, int]:
