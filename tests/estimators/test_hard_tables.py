@@ -164,7 +164,7 @@ SKEWED = {
 
 @pytest.mark.parametrize("name", SKEWED)
 @pytest.mark.parametrize("seed", [0, 1])
-def test_a_skewed_or_piled_target_gets_sane_means_and_widths(kind, name, seed, request):
+def test_a_skewed_or_piled_target_gets_sane_means_and_widths(kind, name, seed):
     random = np.random.default_rng(seed)
     x = random.uniform(-1, 1, (1100, 4))
     y = SKEWED[name](truth(x), random.normal(size=1100))
@@ -173,8 +173,6 @@ def test_a_skewed_or_piled_target_gets_sane_means_and_widths(kind, name, seed, r
     assert error(model, x[100:], y[100:]) < 1.15 * spread
     assert np.ptp(model.predict_interval(x[100:]), axis=1).mean() < 7 * spread
     assert coverage(model, x[100:], y[100:]) > 0.87
-    if (kind, name, seed) == (PSOGPR, "mostly zero", 1):
-        request.applymarker(pytest.mark.xfail(strict=True, reason="the width is 8 times the target's spread"))
     assert np.ptp(model.predict_interval(x[100:]), axis=1).mean() < 7 * y.std()
 
 

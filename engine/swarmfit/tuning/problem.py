@@ -28,6 +28,7 @@ CALIBRATION_FOLDS = 5
 CALIBRATION_ROWS = 1500  # held out, in one fold, from a longer table
 WIDE = 16
 FEW_GROUPS = 30
+PILED_SHARE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,12 @@ class Problem:
     def target(self) -> TargetMap:
         """Stacked targets have no units in common."""
         return TargetMap(0.0, 1.0) if self.tasks else next(iter(self.targets.values()))
+
+    @cached_property
+    def is_piled(self) -> bool:
+        """As at a floor or a ceiling. The likelihood gains without limit from any form that can shrink the noise there."""
+        y = self.rows.y
+        return bool(max(np.sum(y == y.min()), np.sum(y == y.max())) > max(PILED_SHARE * len(y), 1))
 
     @property
     def log_zero(self) -> float | None:

@@ -1,7 +1,6 @@
 """Run the user's optimiser over a space."""
 
 from swarmfit.arrays import Floats
-from swarmfit.models.form import Rows
 from swarmfit.models.solver import condition
 from swarmfit.parallel.workers import Workers
 from swarmfit.search.loop import Search, Stall, search
@@ -12,8 +11,8 @@ from swarmfit.search.space import Space, TetheredSpace
 from swarmfit.tuning.problem import Problem
 from swarmfit.tuning.recipes.spaces import prior
 
-# In log probability. Chance alone often puts the truth this far below the optimum of two parameters.
-SLACK = 2.0
+# The log probability that a validation error may give up, for each distinct setting of the inputs that it rests on.
+SLACK = 0.01
 
 
 def objective_of(problem: Problem, space: Space) -> Objective:
@@ -21,13 +20,13 @@ def objective_of(problem: Problem, space: Space) -> Objective:
     if FITNESSES[fitness].loss is None:
         return Likelihood(space, problem.rows)
     error = ValidationError(space, problem.rows, problem.folds(), fitness, problem.target.unit, problem.log_zero)
-    return _Tethered(error, problem.rows, space.anchor) if isinstance(space, TetheredSpace) else error
+    return _Tethered(error, problem, space.anchor) if isinstance(space, TetheredSpace) else error
 
 
 class _Tethered:
-    def __init__(self, error: ValidationError, rows: Rows, anchor: Floats) -> None:
-        self.error, self.rows, self.seconds = error, rows, 1.6 * error.seconds
-        self.bar = self._cost(anchor) + SLACK
+    def __init__(self, error: ValidationError, problem: Problem, anchor: Floats) -> None:
+        self.error, self.rows, self.seconds = error, problem.rows, 1.6 * error.seconds
+        self.bar = self._cost(anchor) + SLACK * len(np.unique(problem.scheme.groups))
 
     def __call__(self, point: Floats) -> float:
         return self.error(point) * (1.0 + max(self._cost(self.error.space.vector(point)) - self.bar, 0.0))

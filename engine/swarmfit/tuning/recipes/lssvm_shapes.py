@@ -24,7 +24,7 @@ from swarmfit.tuning.recipes.spaces import (
 )
 from swarmfit.tuning.recipes.weighing import held_out_errors, shares
 
-# In time order, the rows that validate a shape also tuned it, so each parameter adds this many rows' share to its error.
+# The later rows that validate a shape also tuned it, so each parameter adds this many rows' share to its error.
 CHARGE = 3.0
 FIRST_ROWS = 400
 STEPS, WARM_STEPS = 25, 7
@@ -70,7 +70,7 @@ def _best(candidates: list[Candidate], problem: Problem) -> Member:
         errors = [evaluate(objective_of(judge, full_space(each.form, judge)), each.vector) for each in members]
         charges = np.exp(CHARGE * np.array([len(each.vector) for each in members]) / len(problem.rows))
         return members[np.argmin(errors * charges * ROUGH_ERROR**is_rough)]
-    return members[np.argmax(shares(candidates, held_out_errors(candidates, problem)) * ROUGH_SHARE**is_rough)]
+    return members[np.argmax(shares(candidates, held_out_errors(candidates, problem), problem) * ROUGH_SHARE**is_rough)]
 
 
 def earlier_shape(problem: Problem, most_rows: int) -> tuple[Member | None, int]:

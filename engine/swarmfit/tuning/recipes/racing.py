@@ -84,7 +84,7 @@ def _judged(entrants: list[Entrant], problem: Problem, drops_forms: bool) -> lis
     errors = held_out_errors(candidates, problem)
     kept = []
     for each, share, has_lost in zip(
-        entrants, shares(candidates, errors), has_lost_its_transform(candidates, errors), strict=True
+        entrants, shares(candidates, errors, problem), has_lost_its_transform(candidates, errors), strict=True
     ):
         if has_lost:
             kept.append(each._replace(form=replace(each.form, transform=None), state=Descent(each.state.point[:-1])))

@@ -56,7 +56,6 @@ PARAMETERS: dict[Role, Parameter] = {
 }
 _PRIORS = {role: (*parameter.prior, parameter.freedom) for role, parameter in PARAMETERS.items()}
 LSSVM_BOUNDS = (-2.0, 3.0)
-PILED_SHARE = 0.1
 # A category with more levels than this has too few rows of each to learn more than its effect.
 MOST_LEVELS = 24
 
@@ -83,7 +82,7 @@ def make_form(
     def settled(name: str, proposal: object) -> object:
         return proposal if (value := settings.chosen(name)) is None else value
 
-    transform = "none" if _is_piled_at_an_end(problem.rows.y) else transform
+    transform = "none" if problem.is_piled else transform
     transform = "boxcox" if problem.in_decades else transform
     columns = problem.kernel_inputs or range(x.shape[1])
     warps, categories = settled("warp_inputs", warp_inputs), _tied(problem, columns)
@@ -106,14 +105,14 @@ def make_form(
         quadratic=bool(settled("quadratic", quadratic)) and problem.time is not None,
         categories=categories,
         levels=tuple(j for j in levels if not length_bounds(problem, [j])),
-        amplifying=tuple(sorted(numbers + levels)) if warps and supple else (),
+        amplifying=tuple(sorted(numbers + levels)) if warps and supple and not problem.is_piled else (),
     )
 
 
 def supple_forms(problem: Problem, kernels: tuple[str, ...]) -> list[Form]:
     """With even noise, and with noise that follows the inputs. None where inputs may not be warped."""
     even = make_form(problem, kernels, trend=True, warp_inputs=True, supple=True)
-    forms = [even, replace(even, uneven=True)] if even.amplifying else []
+    forms = [even, replace(even, uneven=True)] if even.amplifying else [even] * bool(even.bends or even.levels)
     return [form for form in forms if len(form.slots) <= len(problem.rows)]
 
 
@@ -143,11 +142,6 @@ def _levels_differ(problem: Problem) -> bool:
     means = (np.bincount(families, y) / np.bincount(families))[families]
     between = families.max()
     return bool(np.var(means) * (len(y) - between - 1) > between * np.var(y - means))
-
-
-def _is_piled_at_an_end(y: Floats) -> bool:
-    """As at a floor or a ceiling. The likelihood would gain without limit by stretching the target there."""
-    return bool(max(np.sum(y == y.min()), np.sum(y == y.max())) > max(PILED_SHARE * len(y), 1))
 
 
 def box_cox(problem: Problem) -> BoxCox | None:
@@ -234,7 +228,7 @@ def likely_box(space: Space) -> tuple[Floats, Floats]:
 def prior(form: Form, vector: Floats) -> tuple[float, Floats, Floats]:
     """The negative log prior, and each parameter's slope and stiffness in it."""
     peak, below, above, freedom = np.array([_PRIORS[slot.role] for slot in form.slots]).T
-    variance = np.where(vector < peak, below, above) ** 2
+    variance = np.square(np.where(vector < peak, np.asarray(below), np.asarray(above)))
     squares = (vector - peak) ** 2 / variance / freedom
     stiffness = 1 / (variance * (1 + squares))
     return float(freedom @ np.log1p(squares)) / 2, (vector - peak) * stiffness, stiffness

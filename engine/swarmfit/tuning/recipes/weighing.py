@@ -22,7 +22,7 @@ ERROR_SOFTNESS = 0.125
 LEAST_WEIGHT = 0.05
 FORECAST_BLOCKS = 3
 STEEP = 5.0
-CHARGE = 0.5
+CHARGE = 1.0
 _SCORES, _CHANCES = np.polynomial.hermite_e.hermegauss(5)
 
 
@@ -30,10 +30,10 @@ def weigh(candidates: list[Candidate], problem: Problem) -> tuple[Member, ...]:
     members = [candidate.member for candidate in candidates]
     if len(members) == 1:
         return tuple(members)
-    return _weightiest(members, shares(candidates, held_out_errors(candidates, problem)))
+    return _weightiest(members, shares(candidates, held_out_errors(candidates, problem), problem))
 
 
-def shares(candidates: list[Candidate], errors: Floats) -> Floats:
+def shares(candidates: list[Candidate], errors: Floats, problem: Problem) -> Floats:
     """Half of each follows the evidence, and half the held-out error: each alone can be misled.
 
     Both are softened, since near-equal optima predict better together than any does alone.
@@ -41,7 +41,8 @@ def shares(candidates: list[Candidate], errors: Floats) -> Floats:
     forms, costs = [each.member.form for each in candidates], np.array([each.cost for each in candidates])
     crowding = np.log([forms.count(form) for form in forms])
     crowding[has_lost_its_transform(candidates, errors)] = np.inf
-    return (softmax(-costs / EVIDENCE_SOFTNESS - crowding) + softmax(-errors / ERROR_SOFTNESS - crowding)) / 2
+    by_error: Floats = softmax(-errors / ERROR_SOFTNESS - crowding)
+    return by_error if problem.is_piled else (softmax(-costs / EVIDENCE_SOFTNESS - crowding) + by_error) / 2
 
 
 def has_lost_its_transform(candidates: list[Candidate], errors: Floats) -> Flags:
