@@ -66,5 +66,5 @@ def _stated(name: str, highest: float) -> tuple[End | None, End | None]:
 def _pile(y: Floats, end: float) -> End | None:
     """Far more rows have this value than have those beside it, so it is neither rounding nor a level of a design."""
     _, counts = np.unique(np.abs(y - end), return_counts=True)
-    enough = max(FEWEST_IN_A_PILE, PILE_SHARE * len(y), 2.5 * counts[1:4].max(initial=len(y) * (len(counts) < 2)))
-    return End(float(end), "piled") if counts[0] >= enough else None
+    enough = max(FEWEST_IN_A_PILE, PILE_SHARE * len(y), 2.5 * counts[1:-1][:3].max(initial=0))
+    return End(float(end), "piled") if enough <= counts[0] < len(y) else None

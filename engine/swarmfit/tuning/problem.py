@@ -61,7 +61,7 @@ class Problem:
 
     @cached_property
     def is_piled(self) -> bool:
-        """As at a floor or a ceiling. The likelihood gains without limit from any form that can shrink the noise there."""
+        """As at a floor or a ceiling. The likelihood rewards, without limit, any way to shrink the noise there."""
         y = self.rows.y
         return bool(max(np.sum(y == y.min()), np.sum(y == y.max())) > max(PILED_SHARE * len(y), 1))
 

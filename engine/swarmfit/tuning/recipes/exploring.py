@@ -1,5 +1,7 @@
 """Run the user's optimiser over a space."""
 
+import numpy as np
+
 from swarmfit.arrays import Floats
 from swarmfit.models.solver import condition
 from swarmfit.parallel.workers import Workers
