@@ -26,22 +26,21 @@ class Parameter(NamedTuple):
     textbook: tuple[float, float]  # the classic preset's bounds
     wide: tuple[float, float]  # the other presets' bounds
     likely: tuple[float, float]  # where their first population is drawn
-    prior: tuple[float, float, float]  # its peak, and its width below and above
-    freedom: float = 1e6  # of the prior, a t distribution. With few, it holds firm on few rows and gives way to many.
+    prior: tuple[float, float, float]  # a weak prior: its peak, and its standard deviation below and above
 
 
 PARAMETERS: dict[Role, Parameter] = {
-    "length": Parameter("length_scale", (-2, 2), (-2, 5), (0, 1.2), (0.5, 0.5, 0.5), 4),
+    "length": Parameter("length_scale", (-2, 2), (-2, 5), (0, 1.2), (0.6, 1.0, 3.0)),
     "signal": Parameter("signal", (-2, 2), (-5, 4), (-1, 0.5), (0, 1.3, 1.3)),
     "shape": Parameter("alpha", (-2, 2), (-2, 3), (-0.5, 0.5), (0, 1.0, 1.0)),
-    "bend": Parameter("bend", (-2, 2), (-3, 3), (-0.5, 0.5), (0, 0.6, 0.6), 4),
+    "bend": Parameter("bend", (-2, 2), (-3, 3), (-0.5, 0.5), (0, 1.0, 1.0)),
     "likeness": Parameter("likeness", (-2, 2), (-2, 2), (-0.05, 0.05), (0, 0.3, 0.3)),
     "amplitude": Parameter("amplitude", (-0.5, 0.5), (-0.5, 0.5), (-0.02, 0.02), (0, 0.05, 0.05)),
     "scatter": Parameter("scatter", (-1, 1), (-1, 1), (-0.02, 0.02), (0, 0.11, 0.11)),
     "trend": Parameter("trend", (-4, 2), (-6, 4), (-2, 0), (-1, 3.0, 1.5)),
     "quadratic": Parameter("quadratic", (-4, 2), (-6, 4), (-2, 0), (-1, 3.0, 1.5)),
     "mix": Parameter("mix", (-3, 3), (-3, 3), (0.3, 1), (0.5, 1.0, 1.0)),
-    "noise": Parameter("noise", (-4, 0), (-9, 3), (-5, -0.5), (-1.5, 1.5, 1.5), 4),
+    "noise": Parameter("noise", (-4, 0), (-9, 3), (-5, -0.5), (-2, 3.0, 2.0)),
     "power": Parameter("power", (0, 1.5), (0, 2), (0.6, 1), (1, 0.5, 0.5)),
     # What wanders. A memory is in ticks, or for a season in periods.
     "level": Parameter("level", (-9, 3), (-9, 3), (-4, -1), (-2.5, 2.0, 1.5)),
@@ -54,7 +53,10 @@ PARAMETERS: dict[Role, Parameter] = {
     "season_memory": Parameter("season_memory", (-0.5, 6), (-0.5, 6), (1, 2), (1.5, 0.8, 1.5)),
     "season_smoothness": Parameter("season_smoothness", (-1, 1.3), (-1, 1.3), (0, 0.4), (0.2, 0.4, 0.4)),
 }
-_PRIORS = {role: (*parameter.prior, parameter.freedom) for role, parameter in PARAMETERS.items()}
+# A lone kernel is expected to vary gently with every input, while the kernels of a sum are meant to specialise. These are
+# t distributions, with their degrees of freedom last: they hold firm on a few rows, and give way to many.
+FIRM_PRIORS = {"length": (0.5, 0.5, 0.5, 4), "bend": (0, 0.6, 0.6, 4), "noise": (-1.5, 1.5, 1.5, 4)}
+NORMAL = 1e6
 LSSVM_BOUNDS = (-2.0, 3.0)
 # A category with more levels than this has too few rows of each to learn more than its effect.
 MOST_LEVELS = 24
@@ -227,7 +229,9 @@ def likely_box(space: Space) -> tuple[Floats, Floats]:
 
 def prior(form: Form, vector: Floats) -> tuple[float, Floats, Floats]:
     """The negative log prior, and each parameter's slope and stiffness in it."""
-    peak, below, above, freedom = np.array([_PRIORS[slot.role] for slot in form.slots]).T
+    firm = FIRM_PRIORS if len(form.kernels) == 1 and not (form.wander or form.period) else {}
+    priors = [firm.get(slot.role) or (*PARAMETERS[slot.role].prior, NORMAL) for slot in form.slots]
+    peak, below, above, freedom = np.array(priors).T
     variance = np.square(np.where(vector < peak, np.asarray(below), np.asarray(above)))
     squares = (vector - peak) ** 2 / variance / freedom
     stiffness = 1 / (variance * (1 + squares))

@@ -18,8 +18,12 @@ from swarmfit.tuning.recipes.refining import Candidate
 # A candidate's weight falls by a factor of e with this much less log evidence, or this much more log error.
 EVIDENCE_SOFTNESS = 5.0
 ERROR_SOFTNESS = 0.125
+# These two are in log error times the root of the rows, since more rows tell smaller differences apart.
+HELD_OUT_SOFTNESS = 1.25
+CLEARLY_BEHIND = 2.0  # then a candidate's evidence comes from describing the noise well, and not the mean
 # Members with less of the blend than this are not worth their cost.
 LEAST_WEIGHT = 0.05
+MOST_MEMBERS = 5
 FORECAST_BLOCKS = 3
 STEEP = 5.0
 CHARGE = 1.0
@@ -41,8 +45,10 @@ def shares(candidates: list[Candidate], errors: Floats, problem: Problem) -> Flo
     forms, costs = [each.member.form for each in candidates], np.array([each.cost for each in candidates])
     crowding = np.log([forms.count(form) for form in forms])
     crowding[has_lost_its_transform(candidates, errors)] = np.inf
-    by_error: Floats = softmax(-errors / ERROR_SOFTNESS - crowding)
-    return by_error if problem.is_piled else (softmax(-costs / EVIDENCE_SOFTNESS - crowding) + by_error) / 2
+    behind = (errors - errors.min()) * np.sqrt(len(problem.rows))
+    by_error: Floats = softmax(-behind / HELD_OUT_SOFTNESS - crowding)
+    by_evidence = softmax(np.where(behind > CLEARLY_BEHIND, -np.inf, -costs / EVIDENCE_SOFTNESS - crowding))
+    return by_error if problem.is_piled else (by_evidence + by_error) / 2
 
 
 def has_lost_its_transform(candidates: list[Candidate], errors: Floats) -> Flags:
@@ -71,7 +77,7 @@ def _weightiest(members: list[Member], weights: Floats) -> tuple[Member, ...]:
     # Members are mixed in the leader's units. A plain one may predict below zero, which a log-like one cannot take.
     is_steep = np.array([_is_steep(member) for member in members])
     weights = weights * (is_steep == (weights[is_steep].sum() > 0.5))
-    order = np.argsort(-weights, kind="stable")[: np.sum(weights >= LEAST_WEIGHT)]
+    order = np.argsort(-weights, kind="stable")[: np.clip(np.sum(weights >= LEAST_WEIGHT), 1, MOST_MEMBERS)]
     return tuple(replace(members[i], weight=weights[i] / weights[order].sum()) for i in order)
 
 
