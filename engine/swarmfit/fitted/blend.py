@@ -27,7 +27,7 @@ class Member:
 
 @dataclass(frozen=True, eq=False)
 class Blend:
-    members: tuple[Member, ...]  # the weightiest first
+    members: tuple[Member, ...]  # the leader first
     rows: Rows
     local: bool = False  # predict from the nearest rows only
     task: int | None = None  # which target of a coregionalised model this is

@@ -70,7 +70,8 @@ def tune(
     """Keep one member, since each would need a long solve; and with memory to spare, refine it on twice the rows."""
     among, some = screened.for_tuning, sample(problem, screened.for_tuning)
     tuned = recipe.tune(some, workers, monitor)
-    rows, members = min(len(among), sample_size(problem.settings)), (replace(tuned.members[0], weight=1.0),)
+    heaviest = max(tuned.members, key=lambda member: member.weight)
+    rows, members = min(len(among), sample_size(problem.settings)), (replace(heaviest, weight=1.0),)
     tuned = replace(tuned, members=members, on=some, most_rows=rows, local=screened.solver == "neighbours")
     if screened.solver == "subsets" and problem.settings.preset == "accurate" and not monitor.cancelled():
         monitor.stage("growing", 1, 1)

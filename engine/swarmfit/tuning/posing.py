@@ -18,6 +18,8 @@ from swarmfit.tuning.dataset import Dataset
 from swarmfit.tuning.problem import FEWEST_ROWS, Problem, categories_among
 
 MOST_JOINT_VALUES = 3000
+# Over such a range, an error in the target's own units would be that of one or two rows.
+MANY_DECADES = 2e4
 
 
 class Request(NamedTuple):
@@ -51,7 +53,8 @@ def pose(requests: Sequence[Request], seed: int = 0, search_seed: int = 0, like:
     by_groups = first.data.validation == "groups"
     problem = Problem(rows, scheme, settings, tuple(labels), owners, scaling, targets, seed, search_seed, by_groups)
     may_transform = len(datasets) == 1 and settings.preset != "classic" and settings.target_transform != "none"
-    return replace(problem, in_decades=may_transform and first.in_decades)
+    y = first.y[first.train]
+    return replace(problem, in_decades=may_transform and first.in_decades and y.max() > MANY_DECADES * y.min())
 
 
 def doubt_of(requests: Sequence[Request]) -> Floats:

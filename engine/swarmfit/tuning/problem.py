@@ -60,10 +60,15 @@ class Problem:
         return TargetMap(0.0, 1.0) if self.tasks else next(iter(self.targets.values()))
 
     @cached_property
+    def rows_off_the_pile(self) -> int:
+        """Those that do not share the commoner of the target's two extremes. They alone can shape a rich form."""
+        y = self.rows.y
+        return len(y) - max(int(np.sum(y == y.min())), int(np.sum(y == y.max()))) + 1
+
+    @property
     def is_piled(self) -> bool:
         """As at a floor or a ceiling. The likelihood rewards, without limit, any way to shrink the noise there."""
-        y = self.rows.y
-        return bool(max(np.sum(y == y.min()), np.sum(y == y.max())) > max(PILED_SHARE * len(y), 1))
+        return self.rows_off_the_pile < (1 - PILED_SHARE) * len(self.rows)
 
     @property
     def log_zero(self) -> float | None:
@@ -171,7 +176,7 @@ class Stage(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Tuned:
-    members: tuple[Member, ...]  # the weightiest first
+    members: tuple[Member, ...]  # the leader first
     found: tuple[Found, ...] = ()
     evaluations: int = 0
     # The optimiser's run, over these dimensions.

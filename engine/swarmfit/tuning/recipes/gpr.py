@@ -62,9 +62,9 @@ class RefinedGPR(Recipe):
             forms.insert(0, make_form(problem, ("rbf",), trend=True))
         forms += supple_forms(problem, ("matern32",))
         rich = make_form(problem, self.rich_kernels, trend=True, warp_inputs=True, transform="boxcox")
-        if rows < ROWS_PER_PARAMETER * len(rich.slots):
+        if problem.rows_off_the_pile < ROWS_PER_PARAMETER * len(rich.slots):
             rich = make_form(problem, ("matern52",), trend=True, warp_inputs=True, transform="boxcox")
-        if rows >= len(rich.slots):
+        if problem.rows_off_the_pile >= len(rich.slots):
             forms.append(rich)
         return list(dict.fromkeys(forms))
 
@@ -83,7 +83,9 @@ class RefinedGPR(Recipe):
         watch = monitor.stage("searching", 0, 0.1, draws_curve=True)
         search = explore(problem.subset(self.swarm_rows), space, first, workers, watch)
         searched = Member(space.form, search.best_point)
-        tuned = self.refine(problem, distinct_best(search, space, starts), workers, monitor, earlier, [searched])
+        tuned = self.refine(
+            problem, distinct_best(search, space, starts), workers, monitor, earlier, [searched], still_fits
+        )
         stages = (Stage("first_population", Member(space.form, search.first_best)), Stage("searched", searched))
         evaluations = tuned.evaluations + search.computed + spent + sifting
         return replace(tuned, search=search, searched=space.dimensions, stages=stages, evaluations=evaluations)
@@ -96,6 +98,7 @@ class RefinedGPR(Recipe):
         monitor: Monitor,
         earlier: Sequence[Candidate] = (),
         unrefined: Sequence[Member] = (),
+        is_warm: bool = False,
     ) -> Tuned:
         """Race these starts on the richest form, fit each plainer one from the usual starts, and blend.
 
@@ -104,7 +107,7 @@ class RefinedGPR(Recipe):
         *plainer, richest = self.forms(problem)
         entrants = entered(richest, starts, is_featured=True)
         for form in plainer:
-            entrants += entered(form, Refiner.of(form, problem).starts())
+            entrants += entered(form, Refiner.of(form, problem).starts()[: 1 if is_warm else None])
         candidates, evaluations = raced(entrants, self.rounds, problem, workers, monitor.stage("refining", 0.1, 0.9))
         candidates += earlier
         if error_decides(problem.settings) and not monitor.cancelled():

@@ -14,7 +14,7 @@ from swarmfit.parallel.workers import Workers
 from swarmfit.search.monitor import Monitor
 from swarmfit.tuning.problem import Problem
 from swarmfit.tuning.recipes.refining import Candidate, Refiner, advanced
-from swarmfit.tuning.recipes.weighing import has_lost_its_transform, held_out_errors, shares
+from swarmfit.tuning.recipes.weighing import CLEARLY_BEHIND, held_out_errors, shares, transform_losses
 
 ALL_ROWS = 10**9
 # A form with less of the blend than this is not taken on to more rows.
@@ -83,10 +83,10 @@ def _judged(entrants: list[Entrant], problem: Problem, drops_forms: bool) -> lis
     candidates = _candidates(entrants, problem)
     errors = held_out_errors(candidates, problem)
     kept = []
-    for each, share, has_lost in zip(
-        entrants, shares(candidates, errors, problem), has_lost_its_transform(candidates, errors), strict=True
+    for each, share, loss in zip(
+        entrants, shares(candidates, errors, problem), transform_losses(candidates, errors, problem), strict=True
     ):
-        if has_lost:
+        if loss > CLEARLY_BEHIND / 2:
             kept.append(each._replace(form=replace(each.form, transform=None), state=Descent(each.state.point[:-1])))
         elif each.is_featured or share >= HOPELESS or not drops_forms:
             kept.append(each)

@@ -53,8 +53,8 @@ PARAMETERS: dict[Role, Parameter] = {
     "season_memory": Parameter("season_memory", (-0.5, 6), (-0.5, 6), (1, 2), (1.5, 0.8, 1.5)),
     "season_smoothness": Parameter("season_smoothness", (-1, 1.3), (-1, 1.3), (0, 0.4), (0.2, 0.4, 0.4)),
 }
-# A lone kernel is expected to vary gently with every input, while the kernels of a sum are meant to specialise. These are
-# t distributions, with their degrees of freedom last: they hold firm on a few rows, and give way to many.
+# A lone kernel is expected to vary gently with every input, while the kernels of a sum are meant to specialise.
+# These are t distributions, with their degrees of freedom last: they hold firm on a few rows, and give way to many.
 FIRM_PRIORS = {"length": (0.5, 0.5, 0.5, 4), "bend": (0, 0.6, 0.6, 4), "noise": (-1.5, 1.5, 1.5, 4)}
 NORMAL = 1e6
 LSSVM_BOUNDS = (-2.0, 3.0)
@@ -115,7 +115,7 @@ def supple_forms(problem: Problem, kernels: tuple[str, ...]) -> list[Form]:
     """With even noise, and with noise that follows the inputs. None where inputs may not be warped."""
     even = make_form(problem, kernels, trend=True, warp_inputs=True, supple=True)
     forms = [even, replace(even, uneven=True)] if even.amplifying else [even] * bool(even.bends or even.levels)
-    return [form for form in forms if len(form.slots) <= len(problem.rows)]
+    return [form for form in forms if len(form.slots) <= problem.rows_off_the_pile]
 
 
 def _tied(problem: Problem, columns: Collection[int]) -> tuple[tuple[int, ...], ...]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import softmax
 
-from swarmfit.arrays import Flags, Floats
+from swarmfit.arrays import Floats
 from swarmfit.fitted.blend import Member
 from swarmfit.fitted.calibration import FINEST
 from swarmfit.models.folds import CrossValidation, misses
@@ -19,14 +19,14 @@ from swarmfit.tuning.recipes.refining import Candidate
 EVIDENCE_SOFTNESS = 5.0
 ERROR_SOFTNESS = 0.125
 # These two are in log error times the root of the rows, since more rows tell smaller differences apart.
-HELD_OUT_SOFTNESS = 1.25
-CLEARLY_BEHIND = 2.0  # then a candidate's evidence comes from describing the noise well, and not the mean
+HELD_OUT_SOFTNESS = 1.5
+CLEARLY_BEHIND = 2.5  # then a candidate's evidence comes from describing the noise well, and not the mean
 # Members with less of the blend than this are not worth their cost.
 LEAST_WEIGHT = 0.05
 MOST_MEMBERS = 5
 FORECAST_BLOCKS = 3
-STEEP = 5.0
-CHARGE = 1.0
+STEEP, STEEP_ALONE = 5.0, 0.85
+CHARGE = 0.5
 _SCORES, _CHANCES = np.polynomial.hermite_e.hermegauss(5)
 
 
@@ -43,21 +43,25 @@ def shares(candidates: list[Candidate], errors: Floats, problem: Problem) -> Flo
     Both are softened, since near-equal optima predict better together than any does alone.
     """
     forms, costs = [each.member.form for each in candidates], np.array([each.cost for each in candidates])
-    crowding = np.log([forms.count(form) for form in forms])
-    crowding[has_lost_its_transform(candidates, errors)] = np.inf
-    behind = (errors - errors.min()) * np.sqrt(len(problem.rows))
+    crowding, behind = np.log([forms.count(form) for form in forms]), _behind(errors, errors, problem)
     by_error: Floats = softmax(-behind / HELD_OUT_SOFTNESS - crowding)
-    by_evidence = softmax(np.where(behind > CLEARLY_BEHIND, -np.inf, -costs / EVIDENCE_SOFTNESS - crowding))
+    is_heard = (behind <= CLEARLY_BEHIND) & (transform_losses(candidates, errors, problem) == 0)
+    by_evidence = softmax(np.where(is_heard, -costs / EVIDENCE_SOFTNESS - crowding, -np.inf))
     return by_error if problem.is_piled else (by_evidence + by_error) / 2
 
 
-def has_lost_its_transform(candidates: list[Candidate], errors: Floats) -> Flags:
-    """The likelihood loves a steep transform for evening out the noise, whatever that does to the mean.
+def transform_losses(candidates: list[Candidate], errors: Floats, problem: Problem) -> Floats:
+    """How far each steep transform is behind the best form without one; otherwise 0.
 
-    So one must win on the held-out error, in the user's units, before its evidence is heard.
+    The likelihood loves a steep transform for evening out the noise, whatever that does to the mean. So one must
+    win on the held-out error, in the user's units, before its evidence is heard.
     """
     is_steep = np.array([_is_steep(each.member) for each in candidates])
-    return np.asarray(is_steep & (errors > errors[~is_steep].min(initial=np.inf)))
+    return np.where(is_steep, np.maximum(_behind(errors, errors[~is_steep], problem), 0.0), 0.0)
+
+
+def _behind(errors: Floats, rivals: Floats, problem: Problem) -> Floats:
+    return np.asarray((errors - rivals.min(initial=np.inf)) * np.sqrt(len(problem.rows)))
 
 
 def held_out_errors(candidates: list[Candidate], problem: Problem) -> Floats:
@@ -74,11 +78,16 @@ def weigh_forward(candidates: list[Candidate], problem: Problem) -> tuple[Member
 
 
 def _weightiest(members: list[Member], weights: Floats) -> tuple[Member, ...]:
-    # Members are mixed in the leader's units. A plain one may predict below zero, which a log-like one cannot take.
+    """Members are mixed in the leader's units. A plain one may predict below zero, which a log-like one cannot take.
+
+    So a steep one leads only where the plain ones are too light to miss.
+    """
     is_steep = np.array([_is_steep(member) for member in members])
-    weights = weights * (is_steep == (weights[is_steep].sum() > 0.5))
-    order = np.argsort(-weights, kind="stable")[: np.clip(np.sum(weights >= LEAST_WEIGHT), 1, MOST_MEMBERS)]
-    return tuple(replace(members[i], weight=weights[i] / weights[order].sum()) for i in order)
+    weights = weights * is_steep if weights[is_steep].sum() > STEEP_ALONE else weights
+    leader = np.argmax(weights * ~is_steep if weights[~is_steep].any() else weights)
+    others = [i for i in np.argsort(-weights, kind="stable") if i != leader and weights[i] >= LEAST_WEIGHT]
+    kept = [leader, *others][:MOST_MEMBERS]
+    return tuple(replace(members[i], weight=weights[i] / weights[kept].sum()) for i in kept)
 
 
 def _is_steep(member: Member) -> bool:
