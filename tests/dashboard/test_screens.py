@@ -296,13 +296,9 @@ def test_the_three_doors_give_the_same_predictions(visit, tmp_path):
     visit.visitor.study = visit.visitor.study.with_data(delay=2)
     visit.run()
     results = visit.visitor.tuning.results
-    with pytest.warns(UserWarning, match="looks back"):
-        saved, scored, whole, trained = (
-            command(),
-            command("--no-refit"),
-            library(old),
-            library(old[: results.dataset.train[-1] + 1]),
-        )
+    saved, whole = command(), library(old)
+    with pytest.warns(UserWarning, match="older than usual"):  # these never had the test rows, just before the new ones
+        scored, trained = command("--no-refit"), library(old[: results.dataset.train[-1] + 1])
     assert np.array_equal(results.model("gpr").predict(new)[0].interval(), saved)
     assert np.array_equal(scored, trained)
     # The library has no test rows to take in, so it reaches much the same optimum by a search of its own.

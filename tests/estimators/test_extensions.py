@@ -170,7 +170,6 @@ def test_intervals_grow_with_the_distance_ahead_when_a_trend_wanders():
     assert np.diff(intervals)[-1] > 3 * np.diff(intervals)[0]
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="they hold 57%: the model has no wandering level")
 def test_intervals_hold_when_a_trend_wanders():
     _, intervals, actual = wandering_forecast()
     assert covered(actual, intervals).mean() > 0.9

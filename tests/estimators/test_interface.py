@@ -111,7 +111,6 @@ def test_a_useless_input_has_little_relevance():
     assert relevance["dice"] < 0.3 * relevance["x3"]
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="the periodic term takes 2 of the category's effect of 5")
 def test_a_category_that_rotates_with_the_date_keeps_its_effect():
     site = np.resize(["north", "south", "east"], 120)
     frame, y = X.assign(site=site, day=pd.date_range("2024-01-01", periods=120)), Y + 5 * (site == "south")

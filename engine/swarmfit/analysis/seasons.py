@@ -21,7 +21,7 @@ BY_CHANCE = 0.01
 def find_tick(time: Floats) -> float:
     """The usual step. Months differ in length, so it is the mean over all the ticks that the rows span."""
     steps = np.diff(np.unique(time))
-    ticks = steps / np.quantile(steps, 0.5, method="lower")
+    ticks = steps / steps[steps < 1.25 * np.quantile(steps, 0.2)].mean()
     is_even = np.abs(ticks - ticks.round()).max() < 0.25 and ticks.min() > 0.5
     tick = float(steps.sum() / ticks.round().sum() if is_even else np.median(steps))
     return next((size for size in (YEAR / 12, YEAR / 4, YEAR) if abs(tick / size - 1) < 0.01), tick)

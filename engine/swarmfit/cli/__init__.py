@@ -114,6 +114,40 @@ def design(
 
 
 @app.command()
+@options.with_groups
+def forecast(
+    model: Annotated[Path, typer.Argument(help="A saved model of rows in time order.")],
+    reading: options.Reading,
+    steps: Annotated[int | None, typer.Option(help="How many steps ahead, such as 24 for two years of months.")] = None,
+    inputs: Annotated[Path | None, typer.Option(help="The inputs of those steps, if any are known.")] = None,
+    output: Annotated[Path | None, typer.Option(help="A .csv or .xlsx file. By default, CSV is printed.")] = None,
+    level: Annotated[float, typer.Option(help="The share of new rows that an interval should hold.")] = 0.95,
+    at_least: Annotated[float | None, typer.Option(help="Add each step's chance of reaching this.")] = None,
+    at_most: Annotated[float | None, typer.Option(help="Add each step's chance of staying within this.")] = None,
+) -> None:
+    """Forecast the steps that follow the model's last row."""
+    from swarmfit.cli import series
+    from swarmfit.use.answers import Requirement
+
+    series.forecast(model, steps, inputs, reading, output, level, Requirement.of(at_least, at_most))
+
+
+@app.command()
+@options.with_groups
+def update(
+    model: Annotated[Path, typer.Argument(help="A saved model.")],
+    file: options.File,
+    save: Annotated[Path, typer.Option(help="Write the updated model here. It may be the same file.")],
+    reading: options.Reading,
+    json: options.Json = False,
+) -> None:
+    """Check a model against new measurements, and take them in without tuning again."""
+    from swarmfit.cli import series
+
+    series.update(model, file, reading, save, json)
+
+
+@app.command()
 def run(
     settings: Annotated[Path, typer.Argument(help="The TOML file that the dashboard exports.")],
     data: Annotated[Path | None, typer.Option(help="The table, if it is not beside the settings.")] = None,

@@ -10,6 +10,7 @@ from swarmfit.formats.writing import check_outputs
 from swarmfit.use.answers import ALL_MET, Requirement, all_met, answers, beside, cautions, side_by_side
 from swarmfit.use.design.goal_file import read_goal
 from swarmfit.use.new_rows import by_position, read_new_rows
+from swarmfit.use.series.checking import verdicts
 from swarmfit.words import listing
 
 
@@ -34,15 +35,15 @@ def predict(
     wanted = dict.fromkeys(targets, requirement) if goal is None else _required(goal, targets)
     found, encoded = {}, []
     for model in saved.models:
-        rows, filled = model.preparation.new_rows(frame)
-        found[model.target] = answers(model, rows, level, wanted[model.target])
+        rows, stale, filled = model.read(frame)
+        found[model.target] = answers(model, rows, level, wanted[model.target], stale)
         encoded.append(rows)
         notes += [*filled, *cautions(model, found[model.target], level)]
     table = side_by_side(found)
     if goal and sum(map(bool, wanted.values())) > 1:
         table[ALL_MET] = all_met(saved.models, encoded, list(wanted.values()))
     result = beside(result, table)
-    print_notes(notes)
+    print_notes([*notes, *verdicts(saved.models, frame, level)])
     write_table(result, output, "Predictions")
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from swarmfit.analysis.importance import permutation_importance
 from swarmfit.arrays import Floats
@@ -25,6 +25,7 @@ from swarmfit.fitted.settings import ModelSettings
 from swarmfit.formats.model_file import SavedModels, pack_models
 from swarmfit.formats.writing import write_atomically
 from swarmfit.notes import note, sentences
+from swarmfit.notes.wording import Weight
 from swarmfit.parallel.blas import one_blas_thread
 from swarmfit.search.space import label_of
 from swarmfit.tuning.dataset import prepare
@@ -32,7 +33,11 @@ from swarmfit.tuning.fitting import fit_targets
 from swarmfit.tuning.posing import Request
 from swarmfit.tuning.problem import FEWEST_ROWS
 from swarmfit.tuning.report import report
+from swarmfit.use.series.checking import check
+from swarmfit.use.series.forecast import forecast_all
+from swarmfit.use.series.updating import update_all
 from swarmfit.use.together import between_targets, covariance, joint_scores
+from swarmfit.words import count
 
 Table = pd.DataFrame | ArrayLike
 # The parameters that describe the table, which `DataSettings` has under the same names.
@@ -135,11 +140,38 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             self.models_, n, candidates, None if candidates is None else self._new_rows(candidates), goal
         )
 
+    def forecast(self, steps: int, X: Table | None = None, level: float = 0.95) -> pd.DataFrame:
+        """The steps that follow the last row, with their times and intervals. `X` has any inputs known for them."""
+        check_is_fitted(self)
+        table, notes = forecast_all(self.models_, steps, None if X is None else self._new_rows(X), level)
+        for sentence in sentences(notes):
+            warnings.warn(sentence, stacklevel=2)
+        return table
+
+    def check(self, X: Table, y: ArrayLike, level: float = 0.95) -> Any:
+        """Against later measurements: whether it has `drifted`, and the `verdict`. For several targets, a list."""
+        frame = self._measured(X, y)
+        checks = [check(model, frame, level) for model in self.models_]
+        if not any(checks):
+            raise InputError("These rows hold no measurement that is new to the model, so they cannot check it.")
+        return _one_or_all(checks)
+
+    def update(self, X: Table, y: ArrayLike) -> Self:
+        """Take in new measurements without tuning again. A warning says when a full fit is due."""
+        frame = self._measured(X, y)
+        updates = update_all(self.models_, frame)
+        notes = [note for each in updates for note in each.notes]
+        self.adopt(SavedModels(tuple(each.model for each in updates), self._is_named))
+        self.notes_ += sentences(notes)
+        for sentence in sentences(each for each in notes if each.weight == Weight.GRAVE):
+            warnings.warn(sentence, stacklevel=2)
+        return self
+
     def permutation_importance(self, X: Table, y: ArrayLike) -> pd.DataFrame:
         """The RMSE that shuffling each input adds on these rows, which should be held-out ones. One column a target."""
         frame, rises = self._new_rows(X), {}
         for model, (_, actual) in zip(self.models_, as_targets(y, allows_gaps=False).items(), strict=True):
-            x, owners = model.preparation.new_rows(frame)[0].x, model.preparation.owners
+            x, owners = model.read(frame)[0].x, model.preparation.owners
             found = permutation_importance(model.predictor.roughly, x, actual.to_numpy(), owners)
             rises[model.target] = dict.fromkeys(model.data.inputs, 0.0) | found
         return pd.DataFrame(rises)
@@ -186,6 +218,16 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         validate_data(self, np.empty((0, frame.shape[1])), reset=False, skip_check_array=True)
         return frame.set_axis(names, axis=1)
 
+    def _measured(self, X: Table, y: ArrayLike) -> pd.DataFrame:
+        frame, targets = self._new_rows(X), as_targets(np.atleast_1d(y) if np.ndim(y) == 0 else y, allows_gaps=True)
+        check_consistent_length(frame, targets)
+        names = [model.target for model in self.models_]
+        if targets.shape[1] != len(names):
+            raise InputError(f"The model has {count(len(names), 'target')}, and y has {targets.shape[1]}.")
+        targets = targets[names] if set(names) == set(targets.columns) else targets
+        pairs = zip(self.models_, targets.to_numpy().T, strict=True)
+        return frame.assign(**{model.data.target: values for model, values in pairs})
+
     def _distributions(self, X: Table) -> list[Distribution]:
         frame = self._new_rows(X)
         distributions, notes = zip(*(model.predict(frame) for model in self.models_), strict=True)
@@ -195,7 +237,7 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def _shared_errors(self, X: Table) -> list[Floats]:
         frame = self._new_rows(X)
-        return [model.predictor.shared_error(model.preparation.new_rows(frame)[0].x) for model in self.models_]
+        return [model.predictor.shared_error(model.read(frame)[0].x) for model in self.models_]
 
     def _seed(self) -> int:
         random = check_random_state(self.random_state)

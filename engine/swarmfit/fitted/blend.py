@@ -1,15 +1,17 @@
 """Tuned members conditioned on rows, and mixed into one prediction."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from swarmfit.arrays import Floats
+from swarmfit.arrays import Floats, Indices
 from swarmfit.errors import InputError
 from swarmfit.models.form import Form, Rows
 from swarmfit.models.neighbours import NeighbourPosterior
+from swarmfit.models.rolling import extended, from_first_rows
 from swarmfit.models.solver import Posterior, condition
 from swarmfit.parallel.memory import memory_at_hand
 
@@ -47,13 +49,37 @@ class Blend:
 
     def predict(self, x: Floats, weights: Floats | float = 1.0) -> tuple[Floats, Floats]:
         """The mixture's mean and standard deviation."""
-        centres, spreads, _ = self._by_member(x, weights)
+        return self._mixed(each.predict(self._tagged(x), weights) for each in self.posteriors)
+
+    def from_first_rows(self, known: Indices, rows: Indices) -> tuple[Floats, Floats]:
+        """The same for some of its own `rows`, each predicted from only the first `known` rows. It is not `local`."""
+        return self._mixed(from_first_rows(each, known, rows) for each in self._exact)
+
+    def with_rows(self, new: Rows, most: int) -> "Blend":
+        """With these after its own, and the same parameters. If that makes over `most`, the first rows make way."""
+        both = zip(vars(self.rows).values(), vars(replace(new, x=self._tagged(new.x))).values(), strict=True)
+        rows = Rows(*map(np.concatenate, both))
+        if len(rows) > most:  # many at once, since that takes a new factorisation
+            return replace(self, rows=rows.take(np.arange(len(rows))[-(most - most // 10) :]))
+        longer = replace(self, rows=rows)
+        if not self.local:
+            vars(longer)["posteriors"] = [extended(each, rows) for each in self._exact]
+        return longer
+
+    @property
+    def _exact(self) -> list[Posterior]:
+        return [each for each in self.posteriors if isinstance(each, Posterior)]
+
+    def _mixed(self, predictions: Iterable[tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
+        centres, spreads, _ = self._by_member(predictions)
+        if self.members[0].form.wander:  # the past cannot tell how long a trend will last, so the least sure one counts
+            spreads[:] = spreads.max(axis=0)
         centre = self.shares @ centres
         return centre, np.sqrt(self.shares @ (spreads**2 + (centres - centre) ** 2))
 
     def shared_error(self, x: Floats) -> Floats:
         """The correlations of new observations' errors. The diagonal is each one's share that is not its own noise."""
-        centres, spreads, variances = self._by_member(x, 1.0)
+        centres, spreads, variances = self._by_member(each.predict(self._tagged(x)) for each in self.posteriors)
         apart = centres - self.shares @ centres
         covariance = apart.T * self.shares @ apart
         for share, posterior, slope in zip(self.shares, self.posteriors, spreads / np.sqrt(variances), strict=True):
@@ -62,12 +88,12 @@ class Blend:
         total = np.sqrt(np.maximum(self.shares @ (spreads**2 + apart**2), covariance.diagonal()) + 1e-300)
         return np.asarray(covariance / np.outer(total, total))
 
-    def _by_member(self, x: Floats, weights: Floats | float) -> tuple[Floats, Floats, Floats]:
+    def _by_member(self, predictions: Iterable[tuple[Floats, Floats]]) -> tuple[Floats, Floats, Floats]:
         """Centres and spreads in the reference's latent units, and variances in each member's own."""
         reference = self.reference or self.members[0]
-        centres, spreads, variances = np.empty((3, len(self.members), len(x)))
-        for i, (member, posterior) in enumerate(zip(self.members, self.posteriors, strict=True)):
-            mean, variances[i] = posterior.predict(self._tagged(x), weights)
+        means, variances = map(np.array, zip(*predictions, strict=True))
+        centres, spreads = np.empty((2, *means.shape))
+        for i, (member, mean) in enumerate(zip(self.members, means, strict=True)):
             scaled = member.form.observed(member.vector, mean + np.sqrt(variances[i]) * [[-1], [0], [1]])
             below, centres[i], above = reference.form.latent(reference.vector, scaled)
             spreads[i] = (above - below) / 2

@@ -70,13 +70,13 @@ class Calibration:
         reach = np.abs(actual - centre) / np.maximum((high - low) / 2, FINEST)
         return float(np.quantile(reach, 0.95)) if np.mean(reach <= 1) < 0.9 else 1.0
 
-    def drift_needed(self, actual: Floats, centre: Floats, spread: Floats, ahead: Floats) -> float:
-        """The least drift with which 95% intervals hold these latent values, each so far ahead."""
+    def drift_needed(self, actual: Floats, centre: Floats, spread: Floats, ahead: Floats, share: float) -> float:
+        """The least drift with which 95% intervals hold this share of these latent values, each so far ahead."""
         needed = np.abs(actual - centre) / self.shape.reach
         # The nearest rows miss by their noise alone, which says nothing of drift.
         far = ahead > 0.25 * ahead.max()
         lacking = np.sqrt(np.maximum(needed**2 - self.spreads(centre, spread) ** 2, 0.0))
-        return float(np.quantile(lacking[far] / ahead[far], 0.9)) if far.any() else 0.0
+        return float(np.quantile(lacking[far] / ahead[far], share)) if far.any() else 0.0
 
     def widened(self, factor: float) -> "Calibration":
         return replace(self, coefficients=self.coefficients + np.log(factor) * (np.arange(len(PRIOR)) == 0))

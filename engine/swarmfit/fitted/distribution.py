@@ -72,6 +72,9 @@ class Distribution:
     def take(self, rows: Indices) -> "Distribution":
         return replace(self, centre=self.centre[rows], spread=self.spread[rows])
 
+    def widened(self, factors: Floats | float) -> "Distribution":
+        return replace(self, spread=self.spread * factors)
+
     @cached_property
     def mean(self) -> Floats:
         """A transform magnifies the far tail, which is a guess. So it counts only up to a few spans of the rows."""

@@ -1,5 +1,6 @@
 """The one fitted model. An estimator holds one, a run holds one, and a file stores one."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -15,8 +16,12 @@ from swarmfit.fitted.distribution import Distribution
 from swarmfit.fitted.predictor import Predictor
 from swarmfit.fitted.preparation import Preparation
 from swarmfit.fitted.roles import DataSettings
+from swarmfit.fitted.series.ageing import Stale
+from swarmfit.fitted.series.following import Follower
+from swarmfit.fitted.series.past import Past
 from swarmfit.fitted.settings import ModelSettings
-from swarmfit.notes import Note
+from swarmfit.notes import Note, note
+from swarmfit.words import listing
 
 
 class Habits(NamedTuple):
@@ -51,10 +56,26 @@ class FittedModel:
     habits: Habits = field(default_factory=Habits)
     misses: Misses | None = None
     unused: tuple[Column, ...] = ()  # inputs that were constant or not chosen; a recipe still states them
+    past: Past | None = None  # of rows in time order
 
     def predict(self, frame: pd.DataFrame) -> tuple[Distribution, list[Note]]:
-        rows, notes = self.preparation.new_rows(frame)
-        return self.predictor.predict(*rows), notes
+        rows, stale, notes = self.read(frame)
+        return self.predictor.predict(*rows).widened(stale.growth), notes
+
+    def read(self, frame: pd.DataFrame, held: Collection[str] = ()) -> tuple[Encoded, Stale, list[Note]]:
+        """New rows as numbers. A model that looks back also reads its remembered rows, and holds these inputs."""
+        if not (self.follower and self.preparation.reach and len(frame)):
+            rows, notes = self.preparation.new_rows(frame)
+            return rows, Stale.none(len(frame)), notes
+        joined, notes = self.follower.join(frame, False, held)
+        rows, stale = self.follower.read(joined.log, joined.places, is_blind=bool(held))
+        if stale.ages.any():
+            notes.append(note("stale", target=self.target, rows=np.count_nonzero(stale.ages), oldest=stale.ages.max()))
+        return rows, stale, notes
+
+    @property
+    def follower(self) -> Follower | None:
+        return Follower(self.past, self.preparation, self.predictor, self.data.target) if self.past else None
 
     @cached_property
     def novelty(self) -> Novelty:
@@ -62,5 +83,9 @@ class FittedModel:
         ahead = predictor.horizon * (np.arange(predictor.known.shape[1]) == predictor.time)
         return Novelty(predictor.known, self.preparation.owners, predictor.groups, ahead)
 
-    def cautions(self, rows: Encoded) -> list[str]:
-        return self.novelty.reasons(self.predictor.scaling.apply(rows.x), rows.doubt)
+    def cautions(self, rows: Encoded, stale: Stale | None = None) -> list[str]:
+        reasons = self.novelty.reasons(self.predictor.scaling.apply(rows.x), rows.doubt)
+        for row, age in enumerate(stale.ages.tolist() if stale and stale.ages.any() else ()):
+            old = f"The last {listing([self.target])} is {age:,} rows old" if age else ""
+            reasons[row] = "; ".join(filter(None, [old, reasons[row]]))
+        return reasons

@@ -7,11 +7,13 @@ from typing import Protocol
 import numpy as np
 
 from swarmfit.arrays import Flags, Floats, Indices
-from swarmfit.data.gaps import DRAWS, Filler
+from swarmfit.data.gaps import DRAWS, Encoded, Filler
 from swarmfit.data.scaling import Scaling
 from swarmfit.data.splits import number_rows
+from swarmfit.fitted.blend import Blend
 from swarmfit.fitted.calibration import Calibration
 from swarmfit.fitted.distribution import Distribution, TargetMap
+from swarmfit.fitted.tracking import Tracking
 from swarmfit.parallel.blas import one_blas_thread
 
 GAP_ROWS_AT_ONCE = 1000
@@ -59,6 +61,7 @@ class Predictor:
     families: Families | None = None
     # Each input's share of training cells that were measured. Without it, a gap's stand-in is taken as it comes.
     observed: Floats | None = None
+    tracking: Tracking | None = None  # once it has been updated
 
     def predict(self, x: Floats, doubt: Floats | None = None) -> Distribution:
         scaled = self.scaling.apply(x)
@@ -71,12 +74,30 @@ class Predictor:
             predicted = self.calibration.apply(centre, spread, self.target, ahead)
             if self.families:
                 predicted = self.families.apply(predicted, spread, self._is_of_known_family(scaled))
+            if tracking := self.tracking:
+                predicted = replace(predicted, centre=centre + tracking.correction(scaled)).widened(tracking.widening)
             return self._widened(predicted, scaled, doubt, gaps) if len(gaps) and doubt is not None else predicted
 
     def roughly(self, x: Floats) -> Floats:
         """Several times quicker than the distribution, and close to its mean."""
         with one_blas_thread():
-            return self.target.centre + self.target.unit * self.response.median(self.scaling.apply(x))
+            return self._median(self.scaling.apply(x))
+
+    def _median(self, scaled: Floats) -> Floats:
+        y = self.target.centre + self.target.unit * self.response.median(scaled)
+        return self.target.observed(self.target.latent(y) + self.tracking.correction(scaled)) if self.tracking else y
+
+    def scaled_target(self, y: Floats) -> Floats:
+        return (y - self.target.centre) / self.target.unit
+
+    def completed(self, rows: Encoded) -> Floats:
+        """Scaled, with each gap filled from the other inputs."""
+        scaled = self.scaling.apply(rows.x)
+        return self._filler.filled(scaled, rows.doubt) if rows.doubt.any() else scaled
+
+    @property
+    def wanders(self) -> bool:
+        return isinstance(self.response, Blend) and self.response.members[0].form.wander is not None
 
     def shared_error(self, x: Floats) -> Floats:
         with one_blas_thread():
@@ -100,8 +121,7 @@ class Predictor:
         """By how far the prediction moves over the values that the unknown inputs are likely to have."""
         centre, spread = predicted.centre.copy(), predicted.spread.copy()
         for rows in np.array_split(gaps, -(-len(gaps) // GAP_ROWS_AT_ONCE)):
-            draws = self.response.median(self._filler.draws(scaled[rows], doubt[rows])).reshape(DRAWS, -1)
-            draws = self.target.latent(self.target.centre + self.target.unit * draws)
+            draws = self.target.latent(self._median(self._filler.draws(scaled[rows], doubt[rows]))).reshape(DRAWS, -1)
             if self.observed is not None:
                 centre[rows] = draws.mean(axis=0)
             moves = doubt[rows].max(axis=1) * np.sqrt(np.mean((draws - centre[rows]) ** 2, axis=0))

@@ -83,9 +83,13 @@ class Preparation:
             *(each for column in self.columns if not column.back for each in column.notes(cells[column.name])),
         ]
 
+    def named(self, frame: pd.DataFrame, others: Collection[str] = ()) -> tuple[pd.DataFrame, list[Note]]:
+        """Under the names that the model knows, and these others."""
+        return by_loose_names(frame.reset_index(drop=True), list(dict.fromkeys([*self.needs, *others])))
+
     def new_rows(self, frame: pd.DataFrame) -> tuple[Encoded, list[Note]]:
         """As numbers, with notes on what was filled in. Columns are matched by name."""
-        frame, notes = by_loose_names(frame.reset_index(drop=True), self.needs)
+        frame, notes = self.named(frame)
         if absent := [name for name in self.needs if name not in frame]:
             raise InputError(
                 f"The model needs {listing(absent, 12)}, which the table lacks. It has {listing(frame.columns, 12)}."

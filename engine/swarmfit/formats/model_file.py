@@ -15,8 +15,12 @@ from swarmfit.fitted.model import FittedModel, Habits, Misses
 from swarmfit.fitted.predictor import Families, Predictor, Response
 from swarmfit.fitted.preparation import Preparation
 from swarmfit.fitted.roles import DataSettings
+from swarmfit.fitted.series.ageing import Ageing
+from swarmfit.fitted.series.log import Log
+from swarmfit.fitted.series.past import Past
 from swarmfit.fitted.settings import ModelSettings
 from swarmfit.fitted.simple import Line, Trees
+from swarmfit.fitted.tracking import Tracking
 from swarmfit.formats import schema, version_1
 from swarmfit.formats.container import Document, fitting_together, pack, require, unpack
 from swarmfit.models.form import Form, Rows
@@ -73,6 +77,7 @@ def _wander(**fields: Any) -> Wander:
 
 def _member(form: Form, vector: np.ndarray, weight: float) -> Member:
     require(form.time < form.inputs)
+    require(not form.turn or {len(form.turn), *map(len, form.turn)} == {len(form.columns)})
     require(set(form.kernels) <= set(KERNELS) and vector.shape == (len(form.slots),))
     require({bend[0] for bend in form.bends} <= set(form.columns) and max([*form.columns, *form.family]) < form.inputs)
     require({*form.levels, *form.amplifying}.union(*form.categories) <= set(form.columns))
@@ -89,6 +94,15 @@ def _model(**fields: Any) -> FittedModel:
     require(model.misses is None or model.misses.rows.shape == model.misses.scores.shape == (model.misses.rows.size,))
     require(predictor.observed is None or predictor.observed.shape == (inputs,))
     require(predictor.families is None or np.isin(predictor.families.inputs, range(inputs)).all())
+    if tracking := predictor.tracking:
+        rows = len(tracking.errors)
+        require(tracking.x.shape == (rows, inputs) and tracking.slopes.shape == (inputs,))
+        require(tracking.errors.shape == tracking.reaches.shape == tracking.widths.shape == (rows,))
+    if past := model.past:
+        log, sources = past.log, {model.data.target, *(each.source for each in model.preparation.columns if each.back)}
+        require(log.x.shape == log.doubt.shape == (len(log), inputs) and log.values.shape == (len(log), len(sources)))
+        require(log.times.ndim == 1 and np.isfinite(log.times).all() and np.isfinite(log.y).any())
+        require(all(0 < len(each.ages) == len(each.factors) for each in (past.ageing, past.blind_ageing) if each))
     return model
 
 
@@ -136,6 +150,10 @@ MAKERS: dict[type, Callable[..., Any]] = {
     schema.Families: Families,
     schema.Habits: Habits,
     schema.Misses: Misses,
+    schema.Tracking: Tracking,
+    schema.Log: Log,
+    schema.Ageing: Ageing,
+    schema.Past: Past,
     schema.Wander: _wander,
     schema.Form: Form,
     schema.Member: _member,

@@ -101,6 +101,7 @@ class Form(Document):
     levels: tuple[Place, ...] = ()
     amplifying: tuple[Place, ...] = ()
     uneven: bool = False
+    turn: tuple[tuple[float, ...], ...] = ()
 
 
 class Member(Document):
@@ -145,6 +146,16 @@ class Families(Document):
     other_is_new: bool
 
 
+class Tracking(Document):
+    x: Numbers
+    errors: Numbers
+    reaches: Numbers
+    widths: Numbers
+    bias: float
+    slopes: Numbers
+    rows: Place
+
+
 class Predictor(Document):
     scaling: Scaling
     response: Blend | Line | Trees
@@ -155,6 +166,7 @@ class Predictor(Document):
     horizon: float = 0.0
     families: Families | None = None
     observed: Numbers | None = None
+    tracking: Tracking | None = None
 
 
 class Habits(Document):
@@ -166,6 +178,26 @@ class Habits(Document):
 class Misses(Document):
     rows: Wholes
     scores: Numbers
+
+
+class Log(Document):
+    times: Numbers
+    x: Numbers
+    doubt: Numbers
+    values: Numbers
+
+
+class Ageing(Document):
+    ages: Numbers
+    factors: Numbers
+
+
+class Past(Document):
+    log: Log
+    clock: Column | None
+    spacing: Annotated[int, Field(ge=1)]
+    ageing: Ageing | None
+    blind_ageing: Ageing | None
 
 
 class Model(Document):
@@ -184,6 +216,7 @@ class Model(Document):
     habits: Habits = Habits()
     misses: Misses | None = None
     unused: tuple[Column, ...] = ()
+    past: Past | None = None
 
 
 class ModelFile(Document):

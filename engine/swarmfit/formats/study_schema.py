@@ -64,6 +64,12 @@ class Predicted(Document):
     scores: dict[str, float]
 
 
+class Horizons(Document):
+    steps: Wholes
+    actual: Numbers
+    distribution: Distribution
+
+
 class Dimension(Document):
     name: str
     low: float
@@ -135,6 +141,7 @@ class ModelRun(Document):
     report: Report | None
     model: Model | None
     other_kind: Predicted | None = None
+    horizons: Horizons | None = None
 
 
 class FoldTask(Document):

@@ -86,6 +86,8 @@ class Form:
     amplifying: tuple[int, ...] = ()  # the columns that the amplitude follows
     uneven: bool = False  # the noise follows them too
 
+    turn: tuple[tuple[float, ...], ...] = ()  # a matrix that the kernels' inputs are multiplied by; never with bends
+
     @cached_property
     def terms(self) -> tuple[str, ...]:
         """The kernels of the sum. One of a period or of families comes last."""
@@ -119,6 +121,13 @@ class Form:
     def levelled(self) -> list[int]:
         """Where the indicators that have a likeness lie among `columns`."""
         return [self.columns.index(column) for column in self.levels]
+
+    @property
+    def periods(self) -> list[float]:
+        """In the scaled time: of the periodic kernel, or of the seasons that wander."""
+        if self.wander:
+            return [self.wander.tick * period for period in self.wander.periods]
+        return [self.period] if self.period else []
 
     def is_added(self, term: int) -> bool:
         return term == len(self.kernels)
@@ -216,6 +225,8 @@ class Form:
     def bent(self, vector: Floats, x: Floats) -> Floats:
         """The kernels' inputs, after their bends."""
         bent = x[:, : self.inputs] if self.kernel_inputs is None else x[:, self.columns]
+        if self.turn:
+            return np.asarray(bent @ np.array(self.turn))
         if self.bends:
             _, low, high = np.array(self.bends).T
             unit = (bent[:, self.bending] - low) / (high - low)

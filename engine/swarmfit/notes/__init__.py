@@ -6,10 +6,12 @@ Files store kinds and the names of their values, so those never change. The word
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from swarmfit.notes import designing, fitting, preparing, reading
+from swarmfit.notes import designing, fitting, preparing, reading, series
 from swarmfit.notes.wording import Weight, Wording, fill
 
-WORDINGS: dict[str, Wording] = reading.WORDINGS | preparing.WORDINGS | fitting.WORDINGS | designing.WORDINGS
+WORDINGS: dict[str, Wording] = (
+    reading.WORDINGS | preparing.WORDINGS | fitting.WORDINGS | designing.WORDINGS | series.WORDINGS
+)
 
 
 class Note(NamedTuple):

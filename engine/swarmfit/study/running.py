@@ -27,6 +27,8 @@ from swarmfit.tuning.posing import Request, check_joint
 from swarmfit.tuning.problem import EXACT_ROWS
 from swarmfit.tuning.refitting import refit
 from swarmfit.tuning.report import report
+from swarmfit.tuning.series.horizons import by_horizon
+from swarmfit.tuning.series.remembering import log_of
 
 
 class Event(NamedTuple):
@@ -136,6 +138,7 @@ def _run_models(
             Predicted.of(scored.dataset, scored.dataset.train[other[0]], other[1])
             if (other := scored.calibrated.other_kind)
             else None,
+            None if cancelled else by_horizon(scored.model, scored.dataset),
         )
     return runs
 
@@ -162,7 +165,11 @@ def _parts(fitted: Fit) -> dict[Part, Predicted]:
 
 
 def _predicted(fitted: Fit, rows: Indices) -> Predicted:
-    return Predicted.of(fitted.dataset, rows, fitted.model.predictor.predict(*fitted.inputs(rows)))
+    dataset, model = fitted.dataset, fitted.model
+    if (follower := model.follower) and follower.past.ageing:  # where its target goes unmeasured, as it does in use
+        inputs, stale = follower.read(log_of(dataset, model.preparation)[0], np.argsort(dataset.order)[rows])
+        return Predicted.of(dataset, rows, model.predictor.predict(*inputs).widened(stale.growth))
+    return Predicted.of(dataset, rows, model.predictor.predict(*fitted.inputs(rows)))
 
 
 def _importance(fitted: Fit) -> dict[str, float]:

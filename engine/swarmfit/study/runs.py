@@ -15,6 +15,7 @@ from swarmfit.search.space import Dimension
 from swarmfit.tuning.dataset import Dataset
 from swarmfit.tuning.outcome import scores_of
 from swarmfit.tuning.report import Report
+from swarmfit.tuning.series.horizons import Horizons
 
 Part = Literal["training", "validation", "test"]
 PARTS: tuple[Part, ...] = ("training", "validation", "test")
@@ -61,6 +62,7 @@ class ModelRun:
     model: FittedModel | None  # a file of version 1 kept no baseline's
     # Where rows come in families: validation for rows of known ones if the test rows are of new ones, and the reverse.
     other_kind: Predicted | None = None
+    horizons: Horizons | None = None  # of a series
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,6 +24,7 @@ from swarmfit.tuning.dataset import Dataset
 from swarmfit.tuning.problem import Found
 from swarmfit.tuning.report import Gain, Report
 from swarmfit.tuning.selection.subsets import Subset
+from swarmfit.tuning.series.horizons import Horizons
 from swarmfit.use.design.goal import Goal
 
 LISTS = {"models": ModelTask, "folds": FoldTask, "data_trials": DataTrial, "function_trials": FunctionTrial}
@@ -32,6 +33,7 @@ MAKERS: dict[type, Callable[..., Any]] = model_file.MAKERS | {
     schema.Split: dict,
     schema.Distribution: Distribution,
     schema.Predicted: Predicted,
+    schema.Horizons: Horizons,
     schema.Dimension: Dimension,
     schema.Search: Search,
     schema.Found: Found,
@@ -114,5 +116,7 @@ def _results(stored: schema.Results, source: Source) -> Results:
             require(
                 source.frame.index[part.rows].shape == part.actual.shape == part.distribution.interval()[:, 0].shape
             )
+        if isinstance(run, ModelRun) and (ahead := run.horizons):
+            require(ahead.steps.shape == ahead.actual.shape == ahead.distribution.interval()[:, 0].shape)
     runs = {task.key: run for task, run in work if run}
     return Results(source, study, [task for task, _ in work], runs, stored.made_by, splits)

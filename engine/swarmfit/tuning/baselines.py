@@ -1,6 +1,5 @@
 """Simple models to beat. They are screened and calibrated just as the tuned models are."""
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -37,10 +36,7 @@ def _linear(problem: Problem) -> Line:
 
 def _last(problem: Problem) -> Line:
     """The target's first lag, which is as late as it is known; or with none, its last training row."""
-    ((name, target),), slopes = problem.targets.items(), np.zeros(len(problem.names))
-    lag = next(
-        (j for j, label in enumerate(problem.names) if re.fullmatch(rf"{re.escape(name)}, .* back", label)), None
-    )
+    target, slopes, lag = problem.target, np.zeros(len(problem.names)), next(iter(problem.own_past), None)
     if lag is None:
         return Line(float(problem.rows.y[-1]), slopes)
     slopes[lag] = problem.scaling.unit[lag] / target.unit

@@ -10,7 +10,7 @@ from scipy.special import stdtrit
 
 from swarmfit.arrays import Flags, Floats, Fold, Folds, Indices, thinned
 from swarmfit.data.splits import Scheme, number_rows
-from swarmfit.fitted.blend import Blend
+from swarmfit.fitted.blend import Blend, Member
 from swarmfit.fitted.calibration import Calibration, rows_needed
 from swarmfit.fitted.distribution import Distribution
 from swarmfit.fitted.predictor import Families
@@ -19,12 +19,12 @@ from swarmfit.search.monitor import Monitor
 from swarmfit.tuning.baselines import Learner
 from swarmfit.tuning.problem import CALIBRATION_ROWS, FEW_GROUPS, Problem, Recipe, Screened, Tuned
 from swarmfit.tuning.screening import calibration_folds
+from swarmfit.tuning.series.origins import REACH, by_rolling_origins
 
 FEWEST_TO_RETUNE = 3
 # With more rows than this, the kind of row that the model is not wanted for is calibrated without tuning again.
 CHEAP_ROWS = 400
-# In time order, each trial predicts this share of the rows in one go, from all before. They start at these shares.
-REACH = 0.25
+# In time order, each trial predicts many rows in one go, from all before. They start at these shares of the rows.
 STARTS = (0.35, 0.45, 0.55, 0.65, 0.75)
 
 
@@ -47,6 +47,7 @@ class _HeldOut(NamedTuple):
     centre: Floats
     spread: Floats
     evaluations: int
+    members: tuple[tuple[Member, ...], ...] = ()  # as each fold tuned them
 
     def where(self, flags: Flags) -> "_HeldOut":
         """Those that are flagged, among all the rows; or all, if none is."""
@@ -75,8 +76,10 @@ def calibrate(
             task = partial(_predict_fold, method, retunes and not monitor.cancelled(), light, problem)
             done += workers.map(task, folds[len(done) :][: workers.count], seconds * retunes)
             monitor.advance(len(done) / len(folds))
-        rows, centres, spreads, evaluations = zip(*done, strict=True)
-        return _HeldOut(np.concatenate(rows), np.concatenate(centres), np.concatenate(spreads), sum(evaluations))
+        rows, centres, spreads, evaluations, members = zip(*done, strict=True)
+        return _HeldOut(
+            np.concatenate(rows), np.concatenate(centres), np.concatenate(spreads), sum(evaluations), sum(members, ())
+        )
 
     held, found = hold_out(screened.folds, monitor), {}
     inputs = np.array(problem.family) if problem.family and thoroughly and not monitor.cancelled() else None
@@ -107,7 +110,9 @@ def calibrate(
 
         mine = held.where(is_own)
         calibration, widening = sized(mine, problem.by_groups), 1.0
-        if problem.is_series and not monitor.cancelled():
+        if tuned.members and tuned.members[0].form.wander and not tuned.local and screened.stand_ins is None:
+            calibration, widening = by_rolling_origins(tuned.members[0], held.members, problem, screened)
+        elif problem.is_series and not monitor.cancelled():
             predict = partial(hold_out, monitor=monitor.silent())
             calibration, widening = _for_later_rows(calibration, predict, problem, latent, screened.kept)
         held_out = calibration.apply(mine.centre, mine.spread, target)
@@ -144,7 +149,7 @@ def _predict_fold(method: Recipe | Learner, retunes: bool, tuned: Tuned, problem
     can_retune = len(np.unique(inner.scheme.groups)) >= FEWEST_TO_RETUNE + inner.scheme.gap
     retuned = method.retune(tuned, inner) if retunes and can_retune else tuned
     blend = Blend(retuned.members, inner.rows, tuned.local, reference=tuned.members[0])
-    return _HeldOut(fold[1], *blend.predict(held.x, held.weights), retuned.evaluations)
+    return _HeldOut(fold[1], *blend.predict(held.x, held.weights), retuned.evaluations, (retuned.members,))
 
 
 def _for_later_rows(
@@ -168,7 +173,7 @@ def _for_later_rows(
     places = np.split(np.arange(len(far.rows)), np.cumsum([len(later) for _, later in trials])[:-1])
     for (rows, later), own in zip(trials, places, strict=True):
         ahead = time[later] - time[rows].max()
-        drift = max(drift, calibration.drift_needed(latent[later], far.centre[own], far.spread[own], ahead))
+        drift = max(drift, calibration.drift_needed(latent[later], far.centre[own], far.spread[own], ahead, 0.9))
     usual = float(np.median(calibration.spreads(far.centre, far.spread)))
     return replace(calibration, drift=drift), float(np.hypot(1.0, drift * REACH * np.ptp(time) / usual))
 

@@ -11,6 +11,7 @@ import pandas as pd
 from swarmfit.analysis.metrics import spans_decades
 from swarmfit.analysis.novelty import Novelty
 from swarmfit.arrays import Floats, Fold, Indices, thinned
+from swarmfit.data.calendar import Calendar
 from swarmfit.data.cells import as_numbers, kind_of
 from swarmfit.data.clocks import time_order
 from swarmfit.data.codes import missing_codes
@@ -20,6 +21,7 @@ from swarmfit.data.splits import Scheme
 from swarmfit.errors import InputError
 from swarmfit.fitted.preparation import Preparation
 from swarmfit.fitted.roles import DataSettings
+from swarmfit.fitted.series.log import clock_of, times_of, uneven_notes
 from swarmfit.notes import Note, note
 from swarmfit.tuning.blanks import with_telling_gaps, zero_blanks
 from swarmfit.tuning.problem import EXACT_ROWS
@@ -144,6 +146,9 @@ def prepare(frame: pd.DataFrame, data: DataSettings, holding: Holding = "test", 
         notes.append(note("no_weight", rows=weightless))
     if reach:
         notes.append(note("lags", inputs=len(preparation.columns) - len(data.inputs), rows=reach))
+        if clock := clock_of(frame, preparation):
+            times = times_of(clock, frame[clock.source])[order]
+            notes += uneven_notes(times, order, Calendar.of(times, clock.kind == "date", clock.zone))
     return Dataset(frame, data, preparation, order, usable[train], usable[test], scheme.groups[train], tuple(notes))
 
 

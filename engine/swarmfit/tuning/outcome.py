@@ -16,11 +16,13 @@ from swarmfit.fitted.predictor import Predictor, Response
 from swarmfit.fitted.settings import ModelSettings
 from swarmfit.notes import Note, note
 from swarmfit.tuning.baselines import BASELINES, Learner
-from swarmfit.tuning.calibrating import REACH, Calibrated
+from swarmfit.tuning.calibrating import Calibrated
 from swarmfit.tuning.dataset import Dataset
 from swarmfit.tuning.posing import found_ends
 from swarmfit.tuning.problem import EXACT_ROWS, Problem, Screened, Tuned
 from swarmfit.tuning.selection.subsets import Selection
+from swarmfit.tuning.series.origins import REACH
+from swarmfit.tuning.series.remembering import remembered
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,14 +72,15 @@ class Fit:
     @cached_property
     def model(self) -> FittedModel:
         steps, data = self.steps, self.dataset.data
+        preparation, predictor = self.dataset.preparation.only(steps.problem.owners), self._predictor()
         return FittedModel(
             data.target,
             steps.baseline,
             data,
             self.settings,
             steps.problem.seed,
-            self.dataset.preparation.only(steps.problem.owners),
-            self._predictor(),
+            preparation,
+            predictor,
             seen=np.sort(self.dataset.train),
             finished=not steps.cancelled,
             hyperparameters={dimension.id: dimension.real(value) for dimension, value in steps.tuned.found},
@@ -85,6 +88,7 @@ class Fit:
             notes=(*self.dataset.notes, *self.notes),
             misses=Misses(self.held_rows, self.calibrated.held_out.normal_scores(self.dataset.y[self.held_rows])),
             unused=tuple(each for each in self.dataset.preparation.columns if each.name not in steps.problem.owners),
+            past=remembered(self.dataset, preparation, predictor) if data.validation == "time" else None,
         )
 
     def _predictor(self) -> Predictor:
@@ -131,11 +135,11 @@ class Fit:
     def _on_choices(self) -> Iterator[Note]:
         problem, selection, screened = self.steps.problem, self.steps.selection, self.steps.screened
         for form in (member.form for member in self.steps.tuned.members[:1]):
-            if form.period:
-                yield note("period", input=problem.names[form.time], size=form.period * problem.scaling.unit[form.time])
-            elif self.settings.periodic:
+            for period in form.periods:
+                yield note("period", input=problem.names[form.time], size=period * problem.scaling.unit[form.time])
+            if self.settings.periodic and not form.periods:
                 yield note("no_period")
-            if form.kernel_inputs and form.kernels:
+            if form.kernels and len(form.columns) + bool(form.wander) < form.inputs:
                 yield note("sifted", inputs=form.inputs, kept=[problem.names[j] for j in form.columns])
         for side, end in zip(("floor", "ceiling"), found_ends(self.dataset, self.settings), strict=True):
             if end:

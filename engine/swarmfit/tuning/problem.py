@@ -1,5 +1,6 @@
 """What a recipe is given, and what it gives back."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from swarmfit.analysis.seasons import find_seasons, find_tick
 from swarmfit.analysis.series import find_period
 from swarmfit.arrays import Flags, Fold, Indices
 from swarmfit.data.scaling import Scaling
@@ -110,6 +112,26 @@ class Problem:
     @cached_property
     def period(self) -> float | None:
         return None if self.time is None else find_period(self.rows.x[:, self.time], self.rows.y)
+
+    @cached_property
+    def tick(self) -> float:
+        """Of the scaled time."""
+        assert self.time is not None
+        unit = float(self.scaling.unit[self.time])
+        return find_tick(unit * self.rows.x[:, self.time]) / unit
+
+    @cached_property
+    def seasons(self) -> tuple[float, ...]:
+        """Their periods, in ticks."""
+        assert self.time is not None
+        unit, y = float(self.scaling.unit[self.time]), self.rows.y
+        return find_seasons(unit * self.rows.x[:, self.time], y, unit * self.tick, self.period and unit * self.period)
+
+    @property
+    def own_past(self) -> tuple[int, ...]:
+        """The inputs that are the target's earlier values, the latest first."""
+        lag = re.compile(rf"{re.escape(next(iter(self.targets)))}, [\d,]+ rows? back")
+        return tuple(place for place, name in enumerate(self.names) if lag.fullmatch(name))
 
     def take(self, rows: Indices) -> "Problem":
         return replace(self, rows=self.rows.take(rows), scheme=self.scheme.take(rows))

@@ -11,6 +11,7 @@ from swarmfit.data.gaps import Encoded
 from swarmfit.errors import InputError
 from swarmfit.fitted.distribution import Distribution
 from swarmfit.fitted.model import FittedModel
+from swarmfit.fitted.series.ageing import Stale
 from swarmfit.notes import Note, note
 from swarmfit.use.together import between_targets, chance_of_all
 from swarmfit.words import exactly
@@ -54,14 +55,18 @@ class Requirement(NamedTuple):
 
 
 def answers(
-    model: FittedModel, rows: Encoded, level: float = 0.95, requirement: Requirement | None = None
+    model: FittedModel,
+    rows: Encoded,
+    level: float = 0.95,
+    requirement: Requirement | None = None,
+    stale: Stale | None = None,
 ) -> pd.DataFrame:
-    predicted, percent = model.predictor.predict(*rows), f"{100 * level:g}%"
+    predicted, percent = model.predictor.predict(*rows).widened(stale.growth if stale else 1.0), f"{100 * level:g}%"
     table = pd.DataFrame({f"Predicted {model.target}": predicted.mean})
     table[[f"Lower {percent}", f"Upper {percent}"]] = predicted.interval(level)
     if requirement:
         table[f"Chance of {requirement}"] = requirement.chance(predicted)
-    return table.assign(Caution=model.cautions(rows))
+    return table.assign(Caution=model.cautions(rows, stale))
 
 
 def all_met(models: Sequence[FittedModel], rows: Sequence[Encoded], wanted: Sequence[Requirement | None]) -> Floats:

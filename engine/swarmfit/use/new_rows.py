@@ -21,7 +21,10 @@ class NewRows(NamedTuple):
 
 def read_new_rows(models: Sequence[FittedModel], source: str | os.PathLike[str] | bytes, **options: Any) -> NewRows:
     columns = {column.source: column for model in models for column in reversed(model.preparation.columns)}
-    habits = models[0].habits
+    # What a series is put in order by, and what a check compares with, need be no input.
+    others = [Column(model.data.target, "number") for model in models]
+    others += [model.past.clock for model in models if model.past and model.past.clock]
+    columns, habits = {column.source: column for column in others} | columns, models[0].habits
     kinds = {name: "duration" if name in habits.durations else _kind(column) for name, column in columns.items()}
     levels = {name: column.levels for name, column in columns.items() if kinds[name] == "category"}
     options["missing"] = (*habits.missing, *(options.get("missing") or ()))

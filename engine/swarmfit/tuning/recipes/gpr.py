@@ -20,9 +20,9 @@ from swarmfit.tuning.recipes.deciding import BUDGET, decided, error_decides
 from swarmfit.tuning.recipes.exploring import drawn_within, explore
 from swarmfit.tuning.recipes.racing import Round, entered, raced
 from swarmfit.tuning.recipes.refining import Candidate, Refiner, stepped
+from swarmfit.tuning.recipes.series import blended_forms
 from swarmfit.tuning.recipes.spaces import (
     earlier_point,
-    forecasting_forms,
     found_of,
     full_space,
     likely_box,
@@ -57,7 +57,8 @@ class RefinedGPR(Recipe):
         if rows < SMALL_TABLE * inputs:
             forms.insert(0, make_form(problem, ("matern52",), trend=True, per_input=inputs == 1))
         if problem.is_series:
-            return list(dict.fromkeys([*forecasting_forms(problem, ("matern32",)), *forms]))
+            forms = forms if problem.time is None and not problem.own_past else []
+            return list(dict.fromkeys([*blended_forms(problem, ("matern32",)), *forms]))
         if rows < SMALL_TABLE * inputs and problem.settings.preset == "accurate":
             forms.insert(0, make_form(problem, ("rbf",), trend=True))
         forms += supple_forms(problem, ("matern32",))

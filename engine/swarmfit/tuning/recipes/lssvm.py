@@ -145,7 +145,10 @@ def _two_parameters(form: Form, shape: Floats, problem: Problem) -> Space:
         form.places("signal", 0),
         form.places("trend") + form.places("quadratic") + form.places("signal", 1),
     )
-    offset[others] -= shape[signal]
+    if form.wander:  # all that is no kernel counts as its noise: a few long folds would tune those ratios to their luck
+        others += [place for part in form.wander.parts for place in form.places(part)]
+        matrix[others, 0] = -1.0
+    offset[others] -= shape[noise if form.wander else signal]
     offset[noise + signal] = 0.0
     space = ClippedSpace(form, _dimensions(form, problem), matrix, offset, slot_limits(form, problem))
     if problem.is_series or problem.by_groups or len(np.unique(problem.scheme.groups)) > FEW_SETTINGS:

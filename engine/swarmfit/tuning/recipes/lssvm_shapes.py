@@ -14,9 +14,9 @@ from swarmfit.tuning.problem import Problem
 from swarmfit.tuning.recipes.exploring import objective_of
 from swarmfit.tuning.recipes.racing import Round, entered, raced
 from swarmfit.tuning.recipes.refining import Candidate, Refiner
+from swarmfit.tuning.recipes.series import single_forms
 from swarmfit.tuning.recipes.spaces import (
     earlier_point,
-    forecasting_forms,
     full_space,
     lssvm_space,
     make_form,
@@ -38,8 +38,10 @@ def shape_forms(problem: Problem) -> list[Form]:
     is_sifted = problem.kernel_inputs is not None  # then only a trend can see the other inputs
     plainest = make_form(problem, ("rbf",), per_input=False)
     others = [make_form(problem, ("rbf",), per_input=False, trend=True), make_form(problem, ("rbf",), trend=is_sifted)]
-    if problem.is_series:
-        others += [form for form in forecasting_forms(problem, ("rbf",)) if form.kernels]
+    if problem.time is not None:  # only a form that wanders knows how much less it can say of the far future
+        plainest, *others = single_forms(problem, ("rbf",))
+    elif problem.is_series:
+        others += single_forms(problem, ("rbf",))
     else:
         others.append(make_form(problem, ("rbf",), trend=True, warp_inputs=True, transform="boxcox"))
         others += supple_forms(problem, (ROUGH,))

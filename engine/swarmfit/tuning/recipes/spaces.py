@@ -47,7 +47,7 @@ PARAMETERS: dict[Role, Parameter] = {
     "slope": Parameter("slope", (-12, 2), (-12, 2), (-5, -2), (-3.5, 2.0, 1.5)),
     "slope_memory": Parameter("slope_memory", (0, 4), (0, 4), (1, 1.6), (1.3, 0.4, 0.6)),
     "swing": Parameter("swing", (-7, 4), (-7, 4), (-3, -1), (-2, 1.5, 1.5)),
-    "swing_memory": Parameter("swing_memory", (-0.5, 3), (-0.5, 3), (0, 1), (0.4, 0.4, 0.5)),
+    "swing_memory": Parameter("swing_memory", (-0.5, 3), (-0.5, 3), (0, 1), (0.3, 0.4, 0.3)),
     "season": Parameter("season", (-7, 4), (-7, 4), (-1.5, 0), (-0.7, 1.5, 1.5)),
     "long_season": Parameter("long_season", (-7, 4), (-7, 4), (-1.5, 0), (-0.7, 1.5, 1.5)),
     "season_memory": Parameter("season_memory", (-0.5, 6), (-0.5, 6), (1, 2), (1.5, 0.8, 1.5)),
@@ -236,12 +236,3 @@ def prior(form: Form, vector: Floats) -> tuple[float, Floats, Floats]:
     squares = (vector - peak) ** 2 / variance / freedom
     stiffness = 1 / (variance * (1 + squares))
     return float(freedom @ np.log1p(squares)) / 2, (vector - peak) * stiffness, stiffness
-
-
-def forecasting_forms(problem: Problem, kernels: tuple[str, ...]) -> list[Form]:
-    """Trend and season, with and without a kernel for the rest. A kernel can swallow the trend, and then forgets it."""
-    return [
-        make_form(problem, some, trend=True, periodic=True, quadratic=quadratic)
-        for quadratic in ([False] if problem.time is None else [False, True])
-        for some in ((), kernels)
-    ]

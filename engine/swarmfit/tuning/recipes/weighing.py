@@ -14,6 +14,7 @@ from swarmfit.models.form import Rows
 from swarmfit.models.solver import condition
 from swarmfit.tuning.problem import Problem
 from swarmfit.tuning.recipes.refining import Candidate
+from swarmfit.tuning.series.origins import forecast_weights
 
 # A candidate's weight falls by a factor of e with this much less log evidence, or this much more log error.
 EVIDENCE_SOFTNESS = 5.0
@@ -73,6 +74,10 @@ def held_out_errors(candidates: list[Candidate], problem: Problem) -> Floats:
 def weigh_forward(candidates: list[Candidate], problem: Problem) -> tuple[Member, ...]:
     """By the error on later rows alone. The likelihood rewards filling gaps, which says little of forecasting."""
     members = [candidate.member for candidate in candidates]
+    if problem.time is not None or problem.own_past:
+        best_of_forms = {each.member.form: each.member for each in sorted(candidates, key=lambda each: -each.cost)}
+        members = list(best_of_forms.values())
+        return _weightiest(members, forecast_weights(members, problem))
     errors = np.log([max(forward_rmse(member, problem), FINEST) for member in members])
     return _weightiest(members, softmax(-errors / ERROR_SOFTNESS))
 

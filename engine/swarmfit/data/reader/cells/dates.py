@@ -91,8 +91,8 @@ def parse_dates(columns: dict[str, Dates], reading: Reading) -> "dict[str, pd.Se
 
 
 def numbers_as_dates(name: str, numbers: "pd.Series[Any]", reading: Reading) -> "pd.Series[Any]":
-    """Under the name "date", 45292 (a spreadsheet's day count) and 20240101 are dates too."""
-    if not re.search(r"(?<![a-z])(date(time)?|datum)(?![a-z])|日期", name.lower()):
+    """Under the name "date" or "month", 45292 (a spreadsheet's day count), 20240101 and 202401 are dates too."""
+    if not re.search(r"(?<![a-z])(date(time)?|datum|(year.?)?month|yyyymm)(?![a-z])|日期", name.lower()):
         return numbers
     known, dates = numbers.dropna(), _from_numbers(numbers)
     if known.empty or dates.count() < len(known):
@@ -104,6 +104,7 @@ def numbers_as_dates(name: str, numbers: "pd.Series[Any]", reading: Reading) -> 
 
 
 def _from_numbers(numbers: "pd.Series[Any]") -> "pd.Series[pd.Timestamp]":
+    numbers = numbers.mask(numbers.between(190_001, 210_012), 100 * numbers + 1)  # a month, by its first day
     counts, packed = (numbers.where(numbers.between(*span)) for span in ((20_000, 70_000), (19_000_101, 21_001_231)))
     counted = pd.to_datetime(counts, unit="D", origin="1899-12-30").dt.round("s").dt.as_unit("us")
     texts = packed.astype("str").str.removesuffix(".0")

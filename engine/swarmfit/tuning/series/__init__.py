@@ -1,0 +1,1 @@
+"""How a model of rows in time order does further ahead."""

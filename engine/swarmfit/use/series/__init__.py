@@ -1,0 +1,1 @@
+"""What is asked of a model as time goes on."""
