@@ -34,6 +34,7 @@ class Blend:
     local: bool = False  # predict from the nearest rows only
     task: int | None = None  # which target of a coregionalised model this is
     reference: Member | None = None  # whose latent units it predicts in, if not the first member's
+    scales: tuple[float, ...] = ()  # each member's, as it was calibrated, once rows have been added
 
     @cached_property
     def posteriors(self) -> list[Posterior | NeighbourPosterior]:
@@ -41,7 +42,7 @@ class Blend:
         if needed > SMALL_BYTES and needed > memory_at_hand():
             raise InputError(f"The model needs {needed / 1e9:.1f} GB of memory, which is more than is free here.")
         solve = NeighbourPosterior if self.local else condition
-        return [solve(member.form, member.vector, self.rows) for member in self.members]
+        return self._as_calibrated([solve(member.form, member.vector, self.rows) for member in self.members])
 
     @property
     def shares(self) -> Floats:
@@ -59,12 +60,18 @@ class Blend:
         """With these after its own, and the same parameters. If that makes over `most`, the first rows make way."""
         both = zip(vars(self.rows).values(), vars(replace(new, x=self._tagged(new.x))).values(), strict=True)
         rows = Rows(*map(np.concatenate, both))
+        longer = replace(self, rows=rows, scales=tuple(each.solution.scale for each in self._exact))
         if len(rows) > most:  # many at once, since that takes a new factorisation
-            return replace(self, rows=rows.take(np.arange(len(rows))[-(most - most // 10) :]))
-        longer = replace(self, rows=rows)
+            return replace(longer, rows=rows.take(np.arange(len(rows))[-(most - most // 10) :]))
         if not self.local:
-            vars(longer)["posteriors"] = [extended(each, rows) for each in self._exact]
+            vars(longer)["posteriors"] = longer._as_calibrated([extended(each, rows) for each in self._exact])
         return longer
+
+    def _as_calibrated(self, posteriors: list[Posterior | NeighbourPosterior]) -> list[Posterior | NeighbourPosterior]:
+        for each, scale in zip(posteriors, self.scales, strict=False):
+            if isinstance(each, Posterior):
+                each.solution.scale = scale
+        return posteriors
 
     @property
     def _exact(self) -> list[Posterior]:

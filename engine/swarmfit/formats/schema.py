@@ -124,6 +124,7 @@ class Blend(Document):
     rows: Rows
     local: bool
     task: Place | None
+    scales: tuple[Annotated[float, Field(gt=0)], ...] = ()
 
 
 class Line(Document):
