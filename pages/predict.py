@@ -4,9 +4,11 @@ from swarmfit.formats.model_file import SavedModels, pack_models
 from swarmfit.present import findings
 from ui.navigation import enter
 from ui.predict import what_if
+from ui.predict.actuals import show_updates
 from ui.predict.asking import pick_model, pick_question
 from ui.predict.new_rows import show_new_rows
 from ui.predict.opened import show_opened
+from ui.predict.views import show_views
 from ui.state.bench import bench_for
 from ui.widgets import show
 from ui.widgets.running import need_results
@@ -37,14 +39,11 @@ with st.container():
     test = bench.run.parts["test"]
     record = findings.model_record(bench.model, test)
     st.caption(plain(f"{record} {findings.track_record(test, bench.requirement) if bench.requirement else ''}"))
+    show_updates(visitor, bench)
 
-curves, contour, new_rows = st.tabs(["What if", "Map of two inputs", "New rows"], key="predict_view", on_change="rerun")
-if new_rows.open:
-    with new_rows:
-        show_new_rows(visitor, list(benches.values()), top, bench)
-elif contour.open:
-    with contour:
-        what_if.contour(in_view, what_if.all_dials(in_view), top)
-else:
-    with curves:
-        what_if.curves(in_view, what_if.all_dials(in_view), top)
+views = {
+    "What if": lambda: what_if.curves(in_view, what_if.all_dials(in_view), top),
+    "Map of two inputs": lambda: what_if.contour(in_view, what_if.all_dials(in_view), top),
+    "New rows": lambda: show_new_rows(visitor, list(benches.values()), top, bench),
+}
+show_views(visitor, list(benches.values()), bench, top, views)

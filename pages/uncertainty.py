@@ -75,8 +75,12 @@ show.chart(
 show.thinning(len(predicted.rows))
 
 names = ["Residuals by bin", "Calibration and residuals", "Rows to treat with care"]
-by_bin, calibration, doubtful = st.tabs(names, key="interval_view", on_change="rerun")
-if calibration.open:
+ahead = ["By distance ahead"] if run.horizons else []
+*horizon, by_bin, calibration, doubtful = st.tabs([*ahead, *names], key="interval_view", on_change="rerun")
+if horizon and horizon[0].open:
+    with horizon[0]:
+        residuals.show_horizons([runs[method], *(pair for pair in results.tuned if pair[0].method != method)], level)
+elif calibration.open:
     with calibration:
         residuals.show_calibration(models)
 elif doubtful.open:

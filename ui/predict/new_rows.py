@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import chain
-from typing import cast
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,23 +11,31 @@ from streamlit.delta_generator import DeltaGenerator
 
 from swarmfit.data.gaps import Encoded
 from swarmfit.errors import InputError
+from swarmfit.fitted.series.ageing import Stale
 from swarmfit.notes import Note, note
 from swarmfit.present import exports
 from swarmfit.use.answers import beside, cautions, side_by_side
-from swarmfit.use.new_rows import by_position, read_new_rows
+from swarmfit.use.new_rows import as_inputs
 from swarmfit.words import count, joined, listing
-from ui.state.bench import Bench, Desk, joint_chances
+from ui.predict.actuals import checks_of, offer_update, show_check
+from ui.predict.given import pick_date_order, read_given
+from ui.state.bench import Bench, Desk, ask_once, joint_chances
 from ui.state.visitor import Visitor
 from ui.widgets import show
 from ui.widgets.controls import file_box, paste_box, show_refusal
 from ui.widgets.text import plain
 
 SHOWN_ROWS = 5000
-# As they were written, as each model's numbers, and what was noticed.
-Rows = tuple[pd.DataFrame, Sequence[Encoded], list[Note]]
 
 
-def show_new_rows(visitor: Visitor, desks: Sequence[Desk], top: DeltaGenerator, shown: Bench | None = None) -> None:
+class Rows(NamedTuple):
+    as_written: pd.DataFrame
+    inputs: Sequence[tuple[Encoded, Stale]]  # for each model
+    notes: list[Note]
+    given: pd.DataFrame | None = None  # as it was read, if it came from a file
+
+
+def show_new_rows(visitor: Visitor, desks: Sequence[Desk], top: DeltaGenerator, shown: Desk) -> None:
     """Every target is predicted. With no rows given, those are taken that lack the target that is `shown`."""
     left, right = st.columns(2)
     with left:
@@ -37,13 +44,17 @@ def show_new_rows(visitor: Visitor, desks: Sequence[Desk], top: DeltaGenerator, 
             "new_rows",
             visitor.open_new_rows,
             on_remove=partial(setattr, visitor, "new_rows", None),
-            help="Columns are matched by name, in any order.",
+            help="Columns are matched by name, in any order. Rows with the target check and update the model.",
         )
+        if visitor.new_rows:
+            pick_date_order(visitor, desks)
     with right:
         paste_box("new", visitor.open_new_rows, instead_of="new_rows")
     targets = joined(desk.model.target for desk in desks)
     try:
-        frame, rows, notes = _given(visitor, desks) if visitor.new_rows else _unmeasured(desks, shown)
+        frame, rows, notes, given = (
+            _given(visitor, desks, visitor.new_rows) if visitor.new_rows else _unmeasured(desks, shown)
+        )
     except InputError as error:
         show_refusal(str(error))
         frame = pd.DataFrame()
@@ -54,12 +65,20 @@ def show_new_rows(visitor: Visitor, desks: Sequence[Desk], top: DeltaGenerator, 
             st.caption(plain(f"They need the columns {listing(needs, 30)}."))
         return
 
-    answers = {desk.model.target: desk.answers(own) for desk, own in zip(desks, rows, strict=True)}
+    answers = {desk.model.target: desk.answers(*own) for desk, own in zip(desks, rows, strict=True)}
     table = beside(frame, side_by_side(answers).assign(**joint_chances(desks, rows)))
+    checks = {} if given is None else checks_of(desks, given)
+    check = checks.get(shown.model.target)
     with top:
-        show.finding(f"{targets} {'is' if len(desks) == 1 else 'are'} predicted for {count(len(table), 'row')}.")
+        predicted = f"{targets} {'is' if len(desks) == 1 else 'are'} predicted for {count(len(table), 'row')}."
+        show.finding(str(check.verdict) if check else predicted)
         origin = f" of {plain(visitor.new_rows[0])}" if visitor.new_rows else ""
         st.caption(f"Each row{origin} has its {100 * visitor.level:g}% interval.")
+    if given is not None and checks:
+        offer_update(visitor, desks, given, max(len(each.actual) for each in checks.values()))
+    if check:
+        show_check(shown, check)
+    notes = notes + [each.verdict for each in checks.values() if each is not check]
     warnings = [each for desk in desks for each in cautions(desk.model, answers[desk.model.target], desk.level)]
     show.notes([*notes, *warnings], "new_notes")
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -77,21 +96,19 @@ def show_new_rows(visitor: Visitor, desks: Sequence[Desk], top: DeltaGenerator, 
     )
 
 
-def _given(visitor: Visitor, desks: Sequence[Desk]) -> Rows:
-    given, models = visitor.new_rows, [desk.model for desk in desks]
-    assert given is not None
-    options = visitor.upload.options.for_other_files() if visitor.upload and not visitor.opened else {}
-    if st.session_state.get("rows_read_for") != (question := ([desk.key for desk in desks], given, options)):
-        frame, as_written, notes = read_new_rows(models, given[1], name=given[0], **options)
-        if visitor.opened:
-            frame, notes = by_position(frame, notes, models[0], visitor.opened.saved.named)
-        rows, filled = zip(*(model.preparation.new_rows(frame) for model in models), strict=True)
-        st.session_state.update(rows_read_for=question, rows_read=(as_written, rows, [*notes, *chain(*filled)]))
-    return cast(Rows, st.session_state["rows_read"])
+def _given(visitor: Visitor, desks: Sequence[Desk], given: tuple[str, bytes]) -> Rows:
+    frame, as_written, notes = read_given(visitor, desks, given)
+    rows, filled = ask_once("inputs", desks, as_inputs, frame=frame)
+    return Rows(as_written, rows, [*notes, *filled], frame)
 
 
-def _unmeasured(desks: Sequence[Desk], shown: Bench | None) -> Rows:
-    if shown is None or not len(unknown := np.flatnonzero(np.isnan(shown.dataset.y))):
-        return pd.DataFrame(), [], []
-    rows = [desk.dataset.encoded.take(unknown) for desk in desks if isinstance(desk, Bench)]
-    return shown.results.source.as_written.iloc[unknown], rows, [note("own_rows")]
+def _unmeasured(desks: Sequence[Desk], shown: Desk) -> Rows:
+    if not isinstance(shown, Bench) or not len(unknown := np.flatnonzero(np.isnan(shown.dataset.y))):
+        return Rows(pd.DataFrame(), [], [])
+    if any(desk.model.preparation.reach for desk in desks):
+        rows, _ = ask_once("inputs", desks, as_inputs, frame=shown.dataset.frame, rows=unknown)
+    else:
+        rows = [
+            (each.dataset.encoded.take(unknown), Stale.none(len(unknown))) for each in desks if isinstance(each, Bench)
+        ]
+    return Rows(shown.results.source.as_written.iloc[unknown], rows, [note("own_rows")])

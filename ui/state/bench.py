@@ -1,12 +1,13 @@
 """The model that the Predict screen works with. A process beside the server does its arithmetic."""
 
 import hashlib
+import pickle
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, Self, cast
 from weakref import WeakSet
 
 import pandas as pd
@@ -16,10 +17,12 @@ from swarmfit.arrays import Floats
 from swarmfit.data.gaps import Encoded
 from swarmfit.errors import InputError
 from swarmfit.fitted.model import FittedModel
+from swarmfit.fitted.series.ageing import Stale
 from swarmfit.jobs.assistant import Answer, Assistant
+from swarmfit.present.charts.style import MODEL_COLOURS
 from swarmfit.study.results import Results
 from swarmfit.study.runs import ModelRun
-from swarmfit.study.tasks import ModelTask
+from swarmfit.study.tasks import JOINT, ModelTask
 from swarmfit.tuning.dataset import Dataset
 from swarmfit.use.answers import ALL_MET, Requirement, all_met, answers
 from swarmfit.use.what_if import Around, predict_around, varied
@@ -27,6 +30,7 @@ from ui.state.hosting import assistant, is_shared
 from ui.state.visitor import Visitor
 
 PIECE = 1500
+UPDATE = "\0"  # in a key, between the fit and its update
 _warmed: WeakSet[Results] = WeakSet()
 
 
@@ -39,18 +43,31 @@ class Desk:
     level: float
     requirement: Requirement | None
 
-    def answers(self, rows: Encoded) -> pd.DataFrame:
+    @property
+    def fit(self) -> str:
+        """Its key before any update."""
+        return self.key.partition(UPDATE)[0]
+
+    @property
+    def colour(self) -> str:
+        return MODEL_COLOURS[self.model.baseline or (JOINT if self.model.settings.joint else self.model.settings.model)]
+
+    def updated_by(self, visitor: Visitor) -> Self:
+        updated = visitor.updated.get(self.key)
+        return replace(self, model=updated.model, key=updated.key) if updated else self
+
+    def answers(self, rows: Encoded, stale: Stale) -> pd.DataFrame:
         """In pieces, so that other visitors' questions get in between; and only once for the same rows."""
-        digest = hashlib.sha256(rows.x.tobytes() + rows.doubt.tobytes()).digest()
+        digest = hashlib.sha256(rows.x.tobytes() + rows.doubt.tobytes() + stale.ages.tobytes()).digest()
         question, place = (self.key, self.level, self.requirement, digest), f"answers_{self.model.target}"
         if st.session_state.get(place, [None])[0] != question:
             answer = partial(answers, level=self.level, requirement=self.requirement)
             with st.spinner("Predicting…"):
                 pieces = [
                     assistant().ask_model(
-                        self.key, self.model, partial(answer, rows=rows.take(slice(start, start + PIECE)))
+                        self.key, self.model, partial(answer, rows=rows.take(some), stale=stale.take(some))
                     )
-                    for start in range(0, len(rows.x), PIECE)
+                    for some in (slice(start, start + PIECE) for start in range(0, len(rows.x), PIECE))
                 ]
             st.session_state[place] = question, pd.concat(pieces, ignore_index=True)
         return pd.DataFrame(st.session_state[place][1])
@@ -82,7 +99,9 @@ class Bench(Desk):
 
 def bench_for(visitor: Visitor, results: Results) -> Bench:
     target = results.study.data.target
-    return Bench.of(results, visitor.asked(target).method, visitor.level, visitor.requirement(target))
+    return Bench.of(results, visitor.asked(target).method, visitor.level, visitor.requirement(target)).updated_by(
+        visitor
+    )
 
 
 def opened_desks(visitor: Visitor) -> list[Desk]:
@@ -91,12 +110,22 @@ def opened_desks(visitor: Visitor) -> list[Desk]:
     if opened is None:
         return []
     return [
-        Desk(own, f"{opened.key} {own.target}", level, visitor.requirement(own.target)) for own in opened.saved.models
+        Desk(own, f"{opened.key} {own.target}", level, visitor.requirement(own.target)).updated_by(visitor)
+        for own in opened.saved.models
     ]
 
 
 def ask_all(desks: Sequence[Desk], question: Callable[[list[FittedModel]], Answer]) -> Answer:
     return assistant().ask_models({desk.key: desk.model for desk in desks}, question)
+
+
+def ask_once(name: str, desks: Sequence[Desk], question: Callable[..., Answer], **given: Any) -> Answer:
+    """The answer is kept under this name, until the models or anything that is given change."""
+    asked = hashlib.sha256(pickle.dumps(([desk.key for desk in desks], given))).digest()
+    if st.session_state.get(place := f"asked_{name}", [None])[0] != asked:
+        with st.spinner("Predicting…"):
+            st.session_state[place] = asked, ask_all(desks, partial(question, **given))
+    return cast(Answer, st.session_state[place][1])
 
 
 def around(desks: Sequence[Desk], point: Mapping[str, Any], changes: list[dict[str, Any]]) -> Around:
@@ -105,7 +134,7 @@ def around(desks: Sequence[Desk], point: Mapping[str, Any], changes: list[dict[s
     return ask_all(desks, partial(predict_around, x=x, wanted=[desk.requirement for desk in desks]))
 
 
-def joint_chances(desks: Sequence[Desk], rows: Sequence[Encoded]) -> dict[str, Floats]:
+def joint_chances(desks: Sequence[Desk], rows: Sequence[tuple[Encoded, Stale]]) -> dict[str, Floats]:
     """A column for the chance of meeting every requirement, if there are several."""
     if sum(bool(desk.requirement) for desk in desks) < 2:
         return {}

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from swarmfit.data.reader import ReadOptions, Table
+from swarmfit.fitted.model import FittedModel
 from swarmfit.formats.model_file import SavedModels
+from swarmfit.notes import Note
 from swarmfit.study.choices import Choices
 from swarmfit.study.spec import Study
 from swarmfit.use.design.goal import Goal
@@ -31,6 +33,22 @@ class Asked:
     """What is asked of one target on the Predict screen."""
 
     method: str | None = None  # None leaves it to validation
+
+
+@dataclass
+class Ahead:
+    """What is asked of a forecast."""
+
+    steps: int | None = None  # None leaves it to the calendar
+    inputs: tuple[str, bytes] | None = None
+
+
+class Updated(NamedTuple):
+    """A model that has taken in measurements since its fit."""
+
+    model: FittedModel
+    key: str
+    notes: list[Note]
 
 
 @dataclass
@@ -68,3 +86,5 @@ class Memory:
     asked: dict[str, Asked] = field(default_factory=dict)
     what_if: dict[str, Any] = field(default_factory=dict)
     designing: Designing = field(default_factory=Designing)
+    ahead: Ahead = field(default_factory=Ahead)
+    updated: dict[str, Updated] = field(default_factory=dict)  # by the key of the fit

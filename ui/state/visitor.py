@@ -31,7 +31,7 @@ from swarmfit.use.answers import Requirement
 from swarmfit.use.design.goal import Goal
 from ui.state.first_plan import FirstPlan
 from ui.state.hosting import assistant, limits
-from ui.state.records import Asked, Designing, Memory, OpenedModels, Upload
+from ui.state.records import Ahead, Asked, Designing, Memory, OpenedModels, Updated, Upload
 from ui.state.slot import Slot
 
 FIRST_EXAMPLE = "concrete"
@@ -47,6 +47,7 @@ class Visitor:
         self.refused: Upload | None = None  # kept, so that the visitor can say how it should be read
         self.test_file: Upload | None = None
         self.new_rows: tuple[str, bytes] | None = None  # each model reads them in its own way
+        self.day_first: bool | None = None  # in those rows, if the visitor said so
         self.opened: OpenedModels | None = None  # from a file; Predict then works with these
         self.shown_target = ""  # of several
         self.level = 0.95
@@ -88,6 +89,14 @@ class Visitor:
     @property
     def what_if(self) -> dict[str, Any]:
         return self._in_use.what_if
+
+    @property
+    def ahead(self) -> Ahead:
+        return self._in_use.ahead
+
+    @property
+    def updated(self) -> dict[str, Updated]:
+        return self._in_use.updated
 
     def asked(self, target: str) -> Asked:
         return self._in_use.asked.setdefault(target, Asked())
@@ -182,7 +191,7 @@ class Visitor:
                 self._read(upload)
             elif holds_a_model(upload.content):
                 self.opened = OpenedModels(upload.name, unpack_models(upload.content), secrets.token_hex(8))
-                self.refused = self.new_rows = None
+                self.refused = self.new_rows = self.day_first = None
             else:
                 self.open_saved(unpack_study(upload.content))
         except InputError as error:
@@ -216,6 +225,11 @@ class Visitor:
         self.new_rows = None
         self._receive(content)
         self.new_rows = name, content
+
+    def open_future_inputs(self, name: str, content: bytes) -> None:
+        self.ahead.inputs = None
+        self._receive(content)
+        self.ahead.inputs = name, content
 
     def open_saved(self, saved: Saved) -> None:
         saved.source.dataset(saved.study.data)
@@ -264,6 +278,7 @@ class Visitor:
 
     def run(self) -> None:
         self.dataset()
+        self.memory.updated.clear()
         self.tuning.start(self.source, self.study, plan(self.source, self.study))
         self.opened = None
 
@@ -286,7 +301,7 @@ class Visitor:
                 memory, target = Memory(designing=Designing.of(plan.goal)), plan.target
         data = _chosen(source, memory.study.data.target if memory.study else target, memory.choices)
         if tuple(source.frame.columns) != tuple(self.source.frame.columns):
-            self.new_rows = None
+            self.new_rows = self.day_first = None
         self._study = self.study.for_table(data, memory.study)
         self.source, self._origin, self._memories[tuple(source.frame.columns)] = source, origin, memory
         self.refused = self.opened = None

@@ -4,14 +4,17 @@ import pandas as pd
 import streamlit as st
 
 from swarmfit.present import exports, terms
-from swarmfit.present.charts import accuracy, intervals
+from swarmfit.present.charts import accuracy, intervals, series
 from swarmfit.present.charts.accuracy import Shown
-from swarmfit.present.charts.style import GUIDE
+from swarmfit.present.charts.style import GUIDE, MODEL_COLOURS
 from swarmfit.present.interval_tables import BINS, BinBy, bin_label, bin_tables, bin_text, doubtful_rows, interval_rows
+from swarmfit.present.series import horizon_finding, horizon_table
 from swarmfit.study.results import Results
-from swarmfit.study.runs import Part, Predicted
+from swarmfit.study.runs import ModelRun, Part, Predicted
+from swarmfit.study.tasks import ModelTask
 from swarmfit.words import count
 from ui.widgets import show
+from ui.widgets.text import plain
 
 MEASURES = {"rmse": "RMSE", "mae": "MAE", "bias": "Bias", "coverage": "Coverage", "width": "Width", "count": "Rows"}
 
@@ -74,6 +77,22 @@ def show_calibration(models: list[Shown]) -> None:
                 show.heading(title)
                 show.chart(draw(models), draw.__name__, about)
                 st.caption(about)
+
+
+def show_horizons(runs: list[tuple[ModelTask, ModelRun]], level: float) -> None:
+    tables = [(task, horizon_table(run.horizons, level)) for task, run in runs if run.horizons]
+    models = [
+        (task.label, MODEL_COLOURS[task.method], table.set_index(table["steps"].round(1))) for task, table in tables
+    ]
+    st.markdown(plain(horizon_finding(tables[0][1], tables[0][0].target)))
+    left, right = st.columns(2)
+    with left:
+        show.chart(series.error_chart(models, "Rows ahead"), "horizon_error", "The error by distance ahead")
+    with right:
+        show.chart(
+            series.coverage_chart(models, "Rows ahead", level), "horizon_coverage", "The coverage by distance ahead"
+        )
+    st.caption("The test rows were forecast from many starting points, each with the measurements up to there.")
 
 
 def show_doubtful(results: Results, predicted: Predicted, level: float) -> None:

@@ -10,7 +10,7 @@ from swarmfit.formats.writing import check_outputs
 from swarmfit.use.answers import ALL_MET, Requirement, all_met, answers, beside, cautions, side_by_side
 from swarmfit.use.design.goal_file import read_goal
 from swarmfit.use.new_rows import by_position, read_new_rows
-from swarmfit.use.series.checking import verdicts
+from swarmfit.use.series.checking import checks
 from swarmfit.words import listing
 
 
@@ -37,13 +37,13 @@ def predict(
     for model in saved.models:
         rows, stale, filled = model.read(frame)
         found[model.target] = answers(model, rows, level, wanted[model.target], stale)
-        encoded.append(rows)
+        encoded.append((rows, stale))
         notes += [*filled, *cautions(model, found[model.target], level)]
     table = side_by_side(found)
     if goal and sum(map(bool, wanted.values())) > 1:
         table[ALL_MET] = all_met(saved.models, encoded, list(wanted.values()))
     result = beside(result, table)
-    print_notes([*notes, *verdicts(saved.models, frame, level)])
+    print_notes([*notes, *(each.verdict for each in checks(saved.models, frame, level).values())])
     write_table(result, output, "Predictions")
 
 

@@ -10,8 +10,8 @@ from swarmfit.formats.writing import check_outputs, write_atomically
 from swarmfit.notes import sentences
 from swarmfit.use.answers import Requirement
 from swarmfit.use.new_rows import by_position, read_new_rows
-from swarmfit.use.series.checking import verdicts
-from swarmfit.use.series.forecast import forecast_all, usual_steps
+from swarmfit.use.series.checking import checks
+from swarmfit.use.series.forecast import as_table, forecasts, usual_steps
 from swarmfit.use.series.updating import update_all
 
 
@@ -29,7 +29,9 @@ def forecast(
     given = read_new_rows(models, inputs, **vars(reading)) if inputs else None
     if steps is None:
         steps = len(given.frame) if given else usual_steps(models[0])
-    table, notes = forecast_all(models, steps, given.frame if given else None, level, requirement)
+    table, notes = as_table(
+        forecasts(models, steps, given.frame if given else None, level, [requirement] * len(models))
+    )
     print_notes([*(given.notes if given else []), *notes])
     write_table(table, output, "Forecast")
 
@@ -45,14 +47,15 @@ def update(model_path: Path, file: Path, reading: Reading, save: Path, json: boo
     updates = update_all(saved.models, frame)
     if not any(each.rows for each in updates) and not saved.models[0].preparation.reach:
         raise InputError(f"{file.name} holds no measurement that is new to the model.")
-    checks, said = verdicts(saved.models, frame), [note for each in updates for note in each.notes]
+    verdicts = [each.verdict for each in checks(saved.models, frame).values()]
+    said = [note for each in updates for note in each.notes]
     write_atomically(save, pack_models(saved._replace(models=tuple(each.model for each in updates))))
 
     outcome = [note for note in said if note.kind in ("updated", "nothing_new")]
     if json:
-        drifted, due = (any(each.kind.startswith(kind) for each in checks + said) for kind in ("drift", "tuning_due"))
+        drifted, due = (any(each.kind.startswith(kind) for each in verdicts + said) for kind in ("drift", "tuning_due"))
         found = {"rows": max(each.rows for each in updates), "drifted": drifted, "retune": due}
-        print_json(found | {"notes": sentences([*notes, *checks, *said])})
+        print_json(found | {"notes": sentences([*notes, *verdicts, *said])})
     else:
-        out.print(" ".join(map(str, [*checks, *outcome])), soft_wrap=True)
+        out.print(" ".join(map(str, [*verdicts, *outcome])), soft_wrap=True)
     print_notes(note for note in (*notes, *said) if note not in outcome)

@@ -34,7 +34,7 @@ from swarmfit.tuning.posing import Request
 from swarmfit.tuning.problem import FEWEST_ROWS
 from swarmfit.tuning.report import report
 from swarmfit.use.series.checking import check
-from swarmfit.use.series.forecast import forecast_all
+from swarmfit.use.series.forecast import as_table, forecasts
 from swarmfit.use.series.updating import update_all
 from swarmfit.use.together import between_targets, covariance, joint_scores
 from swarmfit.words import count
@@ -143,7 +143,8 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def forecast(self, steps: int, X: Table | None = None, level: float = 0.95) -> pd.DataFrame:
         """The steps that follow the last row, with their times and intervals. `X` has any inputs known for them."""
         check_is_fitted(self)
-        table, notes = forecast_all(self.models_, steps, None if X is None else self._new_rows(X), level)
+        inputs = None if X is None else self._new_rows(X)
+        table, notes = as_table(forecasts(self.models_, steps, inputs, level, [None] * len(self.models_)))
         for sentence in sentences(notes):
             warnings.warn(sentence, stacklevel=2)
         return table

@@ -96,7 +96,12 @@ class Preparation:
             )
         clock = self.time_column if self.reach and self.time_column in frame else None
         cells = self.cells(frame, time_order(frame, clock))
-        notes += self.notes(frame, cells) + ([note("looks_back", rows=self.reach)] if self.reach else [])
+        notes += self.notes(frame, cells)
+        for each in notes:  # any other time in its place would give a forecast that looks right
+            if each.kind == "unusable_value" and each.values["column"] == self.time_column:
+                cell = f"{listing(each.values['values'][:1])} in row {each.values['first']} of {self.time_column!r}"
+                raise InputError(f"{cell} cannot be read as a time. Write a date as in 2024-01-31.")
+        notes += [note("looks_back", rows=self.reach)] if self.reach else []
         return self.encode(cells), notes
 
 

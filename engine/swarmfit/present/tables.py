@@ -10,7 +10,7 @@ from swarmfit.models.kernels import KERNELS, kernel_label
 from swarmfit.study.results import Results
 from swarmfit.study.runs import Part
 from swarmfit.tuning.report import Report
-from swarmfit.words import figure, listing
+from swarmfit.words import figure, joined, listing
 
 STAGES = {"first_population": "First population", "searched": "After the search", "refined": "After refinement"}
 SOLVERS = {"exact": "Exact", "subsets": "Exact, tuned on subsets", "neighbours": "Nearest neighbours"}
@@ -106,6 +106,17 @@ def choice_table(report: Report, model: str) -> pd.DataFrame:
             ("Input warping", warping if form.bends else "None", "None"),
             ("Target transform", transform if form.transform else "None", "None"),
             ("Trend", "Quadratic" if form.quadratic else "Linear" if form.trend else "None", "None"),
+            *(
+                [
+                    (
+                        "Wanders in time",
+                        joined(part.replace("_", " ") for part in form.wander.parts).capitalize(),
+                        "Nothing",
+                    )
+                ]
+                if form.wander
+                else []
+            ),
             ("Gross outliers", f"{report.outliers or 'None'} set aside", "None set aside"),
             ("Solver", SOLVERS[report.solver], "Exact"),
             ("Models blended", blend if len(report.members) > 1 else "One", "One"),
@@ -115,7 +126,17 @@ def choice_table(report: Report, model: str) -> pd.DataFrame:
 
 def _kind(form: Form) -> str:
     if not form.kernels:
-        return "quadratic" if form.quadratic else "linear"
+        return (
+            "quadratic"
+            if form.quadratic
+            else "linear"
+            if form.trend
+            else "sloping"
+            if form.places("slope")
+            else "level"
+        )
+    if form.turn:
+        return "own-past"
     return "rich" if len(form.kernels) > 1 else "warped" if form.bends else "plain" if form.per_input else "one-scale"
 
 

@@ -21,6 +21,8 @@ MODELS = {
 _SHARED_PARAMETERS = {
     "bend": "Above 1 it stretches an input's low end, as a logarithm does. 1 leaves the input as it is.",
     "trend, quadratic": "How much of the target follows a straight line, or a parabola in time.",
+    "level, slope, swing, season": "In a series: how much each of these wanders. A swing is a short excursion.",
+    "memory, smoothness": "In how many steps, or cycles, it is forgotten; and how near a season is to a sine.",
     "power": "The target is raised to this (Box-Cox). 1 leaves it as it is, and 0 takes its logarithm.",
     "alpha": "Of the rational quadratic kernel. When large, that is an RBF.",
 }

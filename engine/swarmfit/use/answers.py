@@ -69,8 +69,11 @@ def answers(
     return table.assign(Caution=model.cautions(rows, stale))
 
 
-def all_met(models: Sequence[FittedModel], rows: Sequence[Encoded], wanted: Sequence[Requirement | None]) -> Floats:
-    predicted = [model.predictor.predict(*own) for model, own in zip(models, rows, strict=True)]
+def all_met(
+    models: Sequence[FittedModel], rows: Sequence[tuple[Encoded, Stale]], wanted: Sequence[Requirement | None]
+) -> Floats:
+    pairs = zip(models, rows, strict=True)
+    predicted = [model.predictor.predict(*own).widened(stale.growth) for model, (own, stale) in pairs]
     return chance_of_meeting(models, predicted, wanted)
 
 

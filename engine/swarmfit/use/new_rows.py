@@ -6,10 +6,13 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from swarmfit.arrays import Indices
 from swarmfit.data.cells import Kind
 from swarmfit.data.encoding import Column
+from swarmfit.data.gaps import Encoded
 from swarmfit.data.reader import loose_name, read_table
 from swarmfit.fitted.model import FittedModel
+from swarmfit.fitted.series.ageing import Stale
 from swarmfit.notes import Note, note
 
 
@@ -37,6 +40,16 @@ def read_new_rows(models: Sequence[FittedModel], source: str | os.PathLike[str] 
         elif column and column.zone and name in table.zoned:
             frame[name] = frame[name].dt.tz_localize("UTC")
     return NewRows(frame, table.as_written, [each for each in table.remarks if each.kind != "missing_code"])
+
+
+def as_inputs(
+    models: Sequence[FittedModel], frame: pd.DataFrame, rows: Indices | None = None
+) -> tuple[list[tuple[Encoded, Stale]], list[Note]]:
+    """Each model's reading of the frame. If only some `rows` are wanted, the rest are their history."""
+    read = [model.read(frame) for model in models]
+    if rows is not None:
+        return [(encoded.take(rows), stale.take(rows)) for encoded, stale, _ in read], []
+    return [(encoded, stale) for encoded, stale, _ in read], [each for *_, notes in read for each in notes]
 
 
 def _kind(column: Column) -> Kind:

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from swarmfit.analysis.seasons import find_seasons, find_tick
+from swarmfit.analysis.series import find_period
 from swarmfit.arrays import Floats, thinned
 from swarmfit.data.cells import as_dates, as_labels, as_numbers
-from swarmfit.data.encoding import Column
+from swarmfit.data.encoding import CYCLES, Column
 from swarmfit.fitted.distribution import Distribution
 from swarmfit.fitted.model import FittedModel
 from swarmfit.fitted.preparation import Preparation
@@ -18,6 +20,7 @@ from swarmfit.tuning.problem import EXACT_ROWS
 from swarmfit.use.answers import Requirement, chance_of_meeting
 
 CURVE_POINTS = 21
+MOST_CURVE_POINTS, POINTS_IN_A_CYCLE = 250, 6
 CENTRAL_ROWS = 15
 
 
@@ -28,6 +31,8 @@ class Dial(NamedTuple):
     values: list[Any]
     start: Any
     whole: bool = False  # every value measured is a whole number
+    cycles: tuple[float, ...] = ()  # along it, the shortest first
+    tick: float = 0.0  # the usual step between rows, where there are cycles
 
     def takes(self, value: object) -> bool:
         """A value may have been chosen for another model, to which the column was another kind."""
@@ -41,7 +46,22 @@ class Dial(NamedTuple):
             return self
         whole = self.whole and float(value).is_integer()
         ends = as_numbers(pd.Series([self.values[0], self.values[-1], value]))
-        return self._replace(values=_curve(self.column, ends.min(), ends.max(), whole), whole=whole)
+        return self._replace(whole=whole).between(ends.min(), ends.max(), as_numbers(pd.Series([value]))[0])
+
+    def between(self, low: float, high: float, through: float) -> "Dial":
+        """A curve of few points would show a cycle as a false wave.
+
+        So it takes every tick. If those are too many, it strides by whole cycles `through` one value, and hides them.
+        """
+        if not self.cycles or low == high:
+            return self._replace(values=_typed(self.column, np.linspace(low, high, CURVE_POINTS), self.whole))
+        stride = self.tick * max((high - low) // (self.tick * MOST_CURVE_POINTS), 1)
+        for cycle in self.cycles:
+            if stride > max(cycle / POINTS_IN_A_CYCLE, self.tick):
+                stride = cycle * np.ceil(stride / cycle)
+        inner = through + stride * np.arange(np.ceil((low - through) / stride), (high - through) / stride)
+        inner = inner[(inner > low + self.tick / 2) & (inner < high - self.tick / 2)]
+        return self._replace(values=_typed(self.column, np.r_[low, inner, high], self.whole))
 
     @property
     def step(self) -> float:
@@ -56,8 +76,7 @@ class Dial(NamedTuple):
         return min(float(np.floor(low / step) * step), low), max(float(np.ceil(high / step) * step), high)
 
 
-def _curve(column: Column, low: float, high: float, whole: bool) -> list[Any]:
-    values = np.linspace(low, high, CURVE_POINTS)
+def _typed(column: Column, values: Floats, whole: bool) -> list[Any]:
     values = np.unique(values.round() if whole else values)
     return list(dict.fromkeys(as_dates(values))) if column.kind == "date" else list(values.tolist())
 
@@ -69,13 +88,27 @@ def dials(dataset: Dataset, importance: Mapping[str, float]) -> list[Dial]:
         if column.kind != "category":
             whole = column.kind == "number" and not np.nansum(as_numbers(dataset.cells[column.name]) % 1)
             start = dataset.x[row, first]  # in a gap, what stands in for it need not be whole
-            values = _curve(column, dataset.novelty.low[first], dataset.novelty.high[first], whole)
-            found.append(Dial(column, values, _curve(column, start, start, whole)[0], whole))
+            dial = Dial(
+                column, [], _typed(column, np.array([start]), whole)[0], whole, *_cycles(dataset, column, first)
+            )
+            found.append(dial.between(dataset.novelty.low[first], dataset.novelty.high[first], start))
         elif column.levels:
             label = as_labels(dataset.cells[column.name].iloc[[row]]).iloc[0]
             found.append(Dial(column, list(column.levels), label if label in column.levels else column.levels[0]))
         first += len(column.labels)
     return sorted(found, key=lambda dial: -importance.get(dial.column.name, 0.0))
+
+
+def _cycles(dataset: Dataset, column: Column, place: int) -> tuple[tuple[float, ...], float]:
+    """Those of a date, and the seasons of a series along its clock; and the tick."""
+    rows = dataset.train[np.argsort(dataset.x[dataset.train, place], kind="stable")]
+    time, y, cycles = dataset.x[rows, place], dataset.y[rows], [CYCLES[name][1] for name in column.cycles]
+    is_clock = column.name == dataset.preparation.time_column
+    if not (cycles or is_clock) or len(np.unique(time)) < CURVE_POINTS:
+        return (), 0.0
+    tick = find_tick(time)
+    cycles += [tick * period for period in find_seasons(time, y, tick, find_period(time, y))] if is_clock else []
+    return tuple(sorted(cycles)), tick
 
 
 def _typical_row(dataset: Dataset) -> int:

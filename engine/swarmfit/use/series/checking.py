@@ -70,15 +70,13 @@ def check(model: FittedModel, frame: pd.DataFrame, level: float = 0.95) -> Check
     return Check(times, news.actual, predicted, drift.start, verdict)
 
 
-def check_if_possible(model: FittedModel, frame: pd.DataFrame, level: float = 0.95) -> Check | None:
-    """Rows to predict may hold anything under the target's name. That must not stop their prediction."""
-    with suppress(InputError):
-        return check(model, frame, level)
-    return None
-
-
-def verdicts(models: Sequence[FittedModel], frame: pd.DataFrame, level: float = 0.95) -> list[Note]:
-    return [found.verdict for model in models if (found := check_if_possible(model, frame, level))]
+def checks(models: Sequence[FittedModel], frame: pd.DataFrame, level: float = 0.95) -> dict[str, Check]:
+    """Of each target that can be checked. Rows to predict may hold anything under its name, and that is no fault."""
+    found = {}
+    for model in models:
+        with suppress(InputError):
+            found[model.target] = check(model, frame, level)
+    return {target: each for target, each in found.items() if each}
 
 
 def runs_of(model: FittedModel) -> float:

@@ -96,19 +96,24 @@ def forecast(
     return Forecast(times, table, notes)
 
 
-def forecast_all(
+def forecasts(
     models: Sequence[FittedModel],
     steps: int,
-    inputs: pd.DataFrame | None = None,
-    level: float = 0.95,
-    requirement: Requirement | None = None,
-) -> tuple[pd.DataFrame, list[Note]]:
-    return as_table(
-        {model.target: forecast(in_step(model, models), steps, inputs, level, requirement) for model in models}
-    )
+    inputs: pd.DataFrame | None,
+    level: float,
+    wanted: Sequence[Requirement | None],
+) -> dict[str, Forecast]:
+    pairs = zip(models, wanted, strict=True)
+    return {model.target: forecast(_in_step(model, models), steps, inputs, level, own) for model, own in pairs}
 
 
-def in_step(model: FittedModel, models: Sequence[FittedModel]) -> FittedModel:
+def to_fill_in(models: Sequence[FittedModel], steps: int) -> pd.DataFrame:
+    """The next times, and an empty column for each input."""
+    names = dict.fromkeys(name for model in models for name in future_inputs(model))
+    return next_times(_in_step(models[0], models), steps).to_frame().assign(**names)
+
+
+def _in_step(model: FittedModel, models: Sequence[FittedModel]) -> FittedModel:
     """Targets that were last measured at different times are all forecast from the latest of those."""
     past, latest = past_of(model), max((past_of(each) for each in models), key=lambda each: each.log.times[-1])
     if past.log.times[-1] == latest.log.times[-1]:

@@ -32,6 +32,8 @@ GROSS_SPANS = 3.0
 # Tuning again is due when the errors are this many times what the fit promised, or the rows this many times as many.
 WORN, GROWN = 1.5, 2.0
 RECENT_ROWS = 60
+# A level that wanders soon follows a jump of this many standard deviations, but the trend and season are bent by it.
+BREAK = 10.0
 
 
 class Update(NamedTuple):
@@ -83,8 +85,8 @@ def tuning_due(model: FittedModel) -> list[Note]:
     if (tracking := model.predictor.tracking) is None:
         return []
     scores = (ndtri(0.975) * tracking.errors / tracking.reaches)[-RECENT_ROWS:]
-    factor = float(np.sqrt(np.mean(np.minimum(scores**2, 100))))
-    if factor > WORN and find_drift(scores, 0.0, runs_of(model), model.predictor.calibration.rows):
+    factor, is_broken = float(np.sqrt(np.mean(scores**2))), np.abs(scores).max() > BREAK
+    if factor > WORN and (is_broken or find_drift(scores, 0.0, runs_of(model), model.predictor.calibration.rows)):
         return [note("tuning_due_errors", factor=factor, rows=len(scores))]
     return [note("tuning_due_rows", rows=tracking.rows)] * (0 < (GROWN - 1) * len(model.seen) < tracking.rows)
 
