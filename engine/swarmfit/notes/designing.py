@@ -46,5 +46,5 @@ WORDINGS = {
     "run_promising": Wording(DETAIL, "Promising: likely among the best. Its chance of a new best is {chance:odds}."),
     "run_unexplored": Wording(DETAIL, "Unexplored: little is known here. Its chance of a new best is {chance:odds}."),
     "run_telling": Wording(DETAIL, "Unexplored: it teaches the model most about the rest."),
-    "run_spread": Wording(DETAIL, "Unexplored: far from every other run."),
+    "run_spread": Wording(DETAIL, "Unexplored: it lies away from the other runs."),
 }

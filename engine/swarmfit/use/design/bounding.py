@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from swarmfit.analysis.novelty import MARGINS
 from swarmfit.arrays import Floats
 from swarmfit.errors import InputError
 from swarmfit.notes import Note, note
@@ -89,7 +90,7 @@ def _range(lever: Lever, goal: Goal, extent: Extent) -> tuple[float, float, floa
     low = min(lever.low, wanted.ends[1]) if wanted.low is None else wanted.low
     high = max(lever.high, low) if wanted.high is None else wanted.high
     if extent == "supported" and lever.held is None and max(low, lever.low) <= min(high, lever.high):
-        low, high = max(low, lever.low), min(high, lever.high)
+        low, high = max(low, _supported(lever)[0]), min(high, _supported(lever)[1])
     if name not in goal.steps and lever.whole and np.ceil(low) < np.floor(high):
         step = 1.0
     if not step and low == high:
@@ -102,6 +103,12 @@ def _range(lever: Lever, goal: Goal, extent: Extent) -> tuple[float, float, floa
         )
     first, last = snapped(inside, np.array(size), low, high)
     return first, last, size, step > 0
+
+
+def _supported(lever: Lever) -> tuple[float, float]:
+    """The measured range, and the margin within which no prediction is marked as outside it."""
+    margin = 0.99 * MARGINS[0] * (lever.high - lever.low)
+    return lever.low - margin, lever.high + margin
 
 
 def _has_a_recipe(region: Region) -> bool:
@@ -133,7 +140,7 @@ def _on_defaults(region: Region, goal: Goal, extent: Extent) -> list[Note]:
             whole.append(lever.name)
         if lever.held is not None and low == high and lever.name not in goal.fixed:
             held.append(lever.name)
-        elif extent == "supported" and lever.low <= low < high <= lever.high:
-            narrowed += [lever.name] * any(not lever.low <= end <= lever.high for end in ends)
+        elif extent == "supported" and (least := _supported(lever)[0]) <= low < high <= (most := _supported(lever)[1]):
+            narrowed += [lever.name] * any(not least <= end <= most for end in ends)
     kinds = {"whole_inputs": whole, "held_inputs": held, "bounds_narrowed": narrowed}
     return [note(kind, inputs=names) for kind, names in kinds.items() if names]

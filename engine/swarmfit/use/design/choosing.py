@@ -53,7 +53,7 @@ def most_promising(
 def most_telling(
     covariances: Sequence[Floats], noises: Sequence[Floats], fresh: Floats, started: int, count: int
 ) -> list[int]:
-    """Those that remove most of the models' variance, summed over the pool (Cohn, 1996).
+    """Those that remove most of the models' variance, summed over the pool.
 
     A smooth model would learn as much from close neighbours, so each pair's `fresh` discounts that.
     """
@@ -73,7 +73,7 @@ def most_telling(
 
 
 def most_spread(points: Floats, taken: Floats, ruler: Ruler, count: int) -> list[int]:
-    """Far from one another and from those `taken`, in every input by itself too (Joseph, Gul and Ba, 2015).
+    """Far from one another and from those `taken`, in every input by itself too.
 
     That is the maximum projection criterion, built up one point at a time and then improved by exchanges.
     """

@@ -109,7 +109,7 @@ def _of_aim(aim: int, verdicts: Verdicts) -> Floats:
 
 
 def _fitness(verdicts: Verdicts, loss: Loss) -> Floats:
-    """Any recipe of a better rank beats all of a worse one (Deb, 2000)."""
+    """Any recipe of a better rank beats all of a worse one."""
     return np.asarray(RANK * verdicts.ranks + np.arcsinh(np.where(verdicts.ranks, verdicts.faults, loss(verdicts))))
 
 

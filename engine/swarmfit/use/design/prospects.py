@@ -75,7 +75,7 @@ class Prospects:
 
     def reasons(self, merits: Floats) -> list[Note]:
         beats, ranks = ((merits > self.standards[:, [place]]).mean(axis=0) for place in (0, -1))
-        kinds = np.where(ranks >= PROMISING, "run_promising", "run_unexplored")
+        kinds = np.select([ranks >= PROMISING, beats >= 0.01], ["run_promising", "run_unexplored"], "run_spread")
         return [note(str(kind), chance=chance) for kind, chance in zip(kinds, beats, strict=True)]
 
     def _merits(self, values: Mapping[str, Floats], draws: int) -> Floats:
