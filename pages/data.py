@@ -9,7 +9,7 @@ from swarmfit.words import count, joined
 from ui.data.checks import show_checks
 from ui.data.roles import pick_columns, pick_split, pick_validation
 from ui.data.source import pick_table, show_refused
-from ui.navigation import enter, open_screen
+from ui.navigation import enter, open_screen, screen
 from ui.widgets import show
 from ui.widgets.running import estimate, run_button
 from ui.widgets.saving import save_menu
@@ -53,6 +53,8 @@ with view:
             dataset = visitor.dataset()
         except InputError as error:
             st.error(plain(error), icon=":material/error:")
+            if visitor.has_too_few_rows:
+                st.page_link(screen("design"), label="Plan more experiments", icon=":material/science:")
         else:
             about = EXAMPLES[visitor.example].about if visitor.example else f"From {source.name}."
             st.markdown(

@@ -3,6 +3,7 @@ from functools import partial
 import streamlit as st
 
 from swarmfit.errors import InputError
+from swarmfit.use.design.levers import with_new_levels
 from swarmfit.use.design.measured import survey
 from ui.design.aims import goal_menu, pick_aims, pick_models
 from ui.design.board import Board
@@ -39,7 +40,7 @@ with page:
         show.finding("This model cannot design recipes.")
         st.markdown(plain(error))
         st.stop()
-    board = Board(visitor.designing, levers, tuple(usual), mixtures)
+    board = Board(visitor.designing, with_new_levels(levers, visitor.designing.goal), tuple(usual), mixtures)
 
     controls, view = st.columns([1, 2.6], gap="large")
     with controls:

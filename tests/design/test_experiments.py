@@ -149,3 +149,13 @@ def test_a_batch_that_cannot_be_chosen_is_refused_with_its_cause(asked, cause):
 def test_a_start_needs_every_inputs_range():
     with pytest.raises(InputError, match="'b' needs both bounds"):
         PSOGPR().suggest(4, bounds={"a": (0, 1), "b": (0, None)})
+
+
+def test_an_allowed_level_that_was_never_measured_is_for_experiments_and_not_for_recipes():
+    goal = {"maximize": "strength", "allowed": {"agent": ["A", "new"]}}
+    with pytest.warns(UserWarning, match="though never measured: 'new'"):
+        assert "new" in set(fitted().suggest(3, **goal)["agent"])
+    with pytest.warns(UserWarning, match="Left out of the recipes"):
+        assert set(fitted().design(**goal)["agent"]) == {"A"}
+    with pytest.raises(InputError, match="No allowed level of 'agent' was measured"):
+        fitted().design(maximize="strength", allowed={"agent": ["new"]})

@@ -24,6 +24,7 @@ from ui.widgets import show
 from ui.widgets.controls import button, choice, control, empty_box, file_box
 from ui.widgets.text import plain
 
+WHY = "In other words"
 PURPOSES = {False: "Find the best", True: "Improve the model everywhere"}
 
 
@@ -102,8 +103,10 @@ def show_batch(visitor: Visitor, board: Board, batch: Batch, notes: list[Note], 
     reason = added.columns[-1]
     kinds = table[reason].str.partition(": ")
     st.dataframe(
-        table.assign(**{reason: kinds[0], "In full": kinds[2]}).set_axis(pd.RangeIndex(1, len(table) + 1, name="Run")),
-        column_order=[reason, *table.columns.drop(reason), "In full"],
+        table.assign(**{reason: kinds[0], WHY: kinds[2].str[:1].str.upper() + kinds[2].str[1:]}).set_axis(
+            pd.RangeIndex(1, len(table) + 1, name="Run")
+        ),
+        column_order=[reason, *table.columns.drop(reason), WHY],
         column_config=show.answer_columns(added.drop(columns=reason)),
         alt="The experiments to run next",
     )

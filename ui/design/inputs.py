@@ -38,7 +38,9 @@ def pick_inputs(board: Board, priced: bool = True) -> None:
         settings = {name: st.column_config.NumberColumn(format="plain") for name in (*ENDS, FIXED)}
         settings[STEP] = st.column_config.NumberColumn(format="plain", help="1 for whole numbers; 0 for any value.")
         _editor(board, "numbers", cells, numbers, partial(_edit_number, lists), settings | prices)
-        st.caption("With no bounds, an input keeps to its measured range. A price makes its total an aim.")
+        st.caption(
+            "With no bounds, an input keeps to its measured range." + " A price makes its total an aim." * priced
+        )
 
     if levels := [(lever, level) for lever in board.levers for level in lever.levels]:
         cells = pd.DataFrame({"Input": [lever.name for lever, _ in levels], "Level": [level for _, level in levels]})
@@ -107,7 +109,7 @@ def _edit_level(lists: dict[str, str], goal: Goal, row: tuple[Lever, str], colum
     if not allowed:
         raise InputError(f"Allow at least one level of {lever.name!r}.")
     goal = goal.with_entry("fixed", lever.name, None)
-    return goal.with_entry("allowed", lever.name, None if len(allowed) == len(lever.levels) else allowed)
+    return goal.with_entry("allowed", lever.name, None if len(allowed) == len(lever.levels) == lever.tried else allowed)
 
 
 def _allowed(goal: Goal, lever: Lever) -> list[str]:

@@ -12,6 +12,7 @@ from swarmfit.errors import InputError
 from swarmfit.present import recommending
 from swarmfit.use.design.batch import MOST_RUNS
 from swarmfit.use.design.goal import Goal
+from swarmfit.use.design.levers import with_new_levels
 from swarmfit.use.design.starting import first_experiments, levers_of
 from swarmfit.words import count
 from ui.design.board import Board
@@ -33,7 +34,9 @@ def show_start(visitor: Visitor) -> None:
         name for name in frame if name in data.inputs or (name not in data.targets and frame[name].nunique() == 1)
     ]
     done = frame.loc[frame[list(data.targets)].notna().any(axis=1), columns]
-    board = Board(visitor.memory.designing, tuple(levers_of(Goal(), done)), data.targets)
+    board = Board(
+        visitor.memory.designing, with_new_levels(levers_of(Goal(), done), visitor.memory.designing.goal), data.targets
+    )
     pick_inputs(board, priced=False)
     show.folded("Limits on sums and ratios", "design_limits", partial(pick_limits, board))
     with st.container(horizontal=True, vertical_alignment="bottom"):

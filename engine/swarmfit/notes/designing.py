@@ -18,6 +18,10 @@ WORDINGS = {
         CHANGE,
         "The bounds of {inputs:names} go beyond the data. Recipes keep within it, unless you let them extrapolate.",
     ),
+    "untried_levels": Wording(CHANGE, "Allowed for {input:name}, though never measured: {levels:names}."),
+    "untried_left_out": Wording(
+        CHANGE, "Left out of the recipes, since {input:name} was never measured at it: {levels:names}."
+    ),
     "fewer_recipes": Wording(CHANGE, "The search found {found:count distinct recipe} for the goal, not {asked:,}."),
     "unsupported": Wording(
         GRAVE,

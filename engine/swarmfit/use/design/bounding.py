@@ -15,7 +15,7 @@ from swarmfit.use.design.goal import Goal, Limit
 from swarmfit.use.design.levers import Lever, place_of
 from swarmfit.use.design.patterns import mixtures, slabs
 from swarmfit.use.design.region import Region, snapped
-from swarmfit.words import exactly, listed
+from swarmfit.words import exactly, listed, listing
 
 # With no steps given, an input's range holds at least this many round values.
 ROUND_VALUES = 300
@@ -69,7 +69,14 @@ def _levels(lever: Lever, goal: Goal, extent: Extent) -> np.ndarray:
             raise InputError(f"{lever.name!r} is fixed at {goal.fixed[lever.name]!r}, which is not allowed.")
         allowed = [fixed]
     usual = range(len(lever.levels)) if lever.held is None or extent == "open" else [lever.held]
-    return np.unique(np.array(allowed or usual, dtype=np.intp))
+    levels = np.unique(np.array(allowed or usual, dtype=np.intp))
+    if extent != "supported" or lever.tried is None:
+        return levels
+    if levels[0] >= lever.tried:
+        raise InputError(
+            f"No allowed level of {lever.name!r} was measured. It was {listing(lever.levels[: lever.tried], 12)}."
+        )
+    return levels[levels < lever.tried]
 
 
 def _range(lever: Lever, goal: Goal, extent: Extent) -> tuple[float, float, float, bool]:
@@ -143,4 +150,11 @@ def _on_defaults(region: Region, goal: Goal, extent: Extent) -> list[Note]:
         elif extent == "supported" and (least := _supported(lever)[0]) <= low < high <= (most := _supported(lever)[1]):
             narrowed += [lever.name] * any(not least <= end <= most for end in ends)
     kinds = {"whole_inputs": whole, "held_inputs": held, "bounds_narrowed": narrowed}
-    return [note(kind, inputs=names) for kind, names in kinds.items() if names]
+    untried = {
+        each.name: each.levels[each.tried :] for each in region.levers if each.tried and each.name in goal.allowed
+    }
+    kind = "untried_left_out" if extent == "supported" else "untried_levels"
+    return [
+        *(note(kind, inputs=names) for kind, names in kinds.items() if names),
+        *(note(kind, input=name, levels=levels) for name, levels in untried.items() if levels),
+    ]

@@ -1,7 +1,6 @@
 """The next experiments: those most likely to better the results so far, or to teach the model most."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -20,7 +19,7 @@ from swarmfit.use.design.levers import Ruler, as_table
 from swarmfit.use.design.measured import Measured
 from swarmfit.use.design.measures import Measures
 from swarmfit.use.design.outcomes import cautions, outcomes, require_count
-from swarmfit.use.design.pools import listed_pool, under_way, unstarted, with_new_levels
+from swarmfit.use.design.pools import listed_pool, under_way, unstarted
 from swarmfit.use.design.predicting import Oracle
 from swarmfit.use.design.prospects import Prospects
 from swarmfit.use.design.region import Region
@@ -37,11 +36,10 @@ def next_experiments(
 ) -> Batch:
     """With no aim and no requirement, they improve the model everywhere."""
     require_count(count, MOST_RUNS)
-    measured, random = Measured.of(models), np.random.default_rng(models[0].seed)
     if candidates is not None:
         candidates = reduce(lambda table, model: model.preparation.cleaned(table), models, candidates)
-    levers = with_new_levels(measured.levers, candidates, pd.DataFrame(list(goal.pending)))
-    measures = Measures(replace(measured, levers=levers), goal)
+    measured, random = Measured.of(models).with_levels(goal, candidates), np.random.default_rng(models[0].seed)
+    levers, measures = measured.levers, Measures(measured, goal)
     if any(_says_nothing(measured.values[name]) for name in measures.targets or measured.values):
         return spread_out(levers, measured.points, goal, count, candidates, models[0].seed)
 

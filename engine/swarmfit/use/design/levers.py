@@ -10,6 +10,8 @@ from swarmfit.arrays import Floats
 from swarmfit.data.cells import Kind, as_dates, as_labels, as_numbers, kind_of
 from swarmfit.data.encoding import TRUTH
 from swarmfit.errors import InputError
+from swarmfit.fitted.preparation import by_loose_names
+from swarmfit.use.design.goal import Goal
 from swarmfit.words import listing
 
 
@@ -24,6 +26,7 @@ class Lever:
     held: float | None = None  # where it stays unless the goal moves it: a date, or an input that no model uses
     zone: str | None = None
     coded: bool = False  # a category whose levels were given as numbers
+    tried: int | None = None  # how many of the levels, from the first, were measured; if a model says
 
     @classmethod
     def of(cls, name: str, cells: pd.Series, coded: bool = False) -> "Lever":
@@ -101,6 +104,15 @@ def as_points(levers: Sequence[Lever], table: pd.DataFrame) -> Floats:
     """A column that the table lacks is all gaps."""
     table = table.reindex(columns=[lever.name for lever in levers])
     return np.column_stack([lever.numbers(table[lever.name]) for lever in levers])
+
+
+def with_new_levels(levers: Sequence[Lever], goal: Goal, candidates: pd.DataFrame | None = None) -> tuple[Lever, ...]:
+    """With those that the goal allows, and those of its runs under way and of the candidates."""
+    levers = [lever.including(goal.allowed.get(lever.name, ())) for lever in levers]
+    for table in (pd.DataFrame(list(goal.pending)), pd.DataFrame() if candidates is None else candidates):
+        table, _ = by_loose_names(table, [lever.name for lever in levers])
+        levers = [lever.including(table.get(lever.name, ())) for lever in levers]
+    return tuple(levers)
 
 
 def place_of(levers: Sequence[Lever], name: str) -> int:

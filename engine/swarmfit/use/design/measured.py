@@ -12,8 +12,8 @@ from swarmfit.data.encoding import Column
 from swarmfit.errors import InputError
 from swarmfit.fitted.blend import Blend
 from swarmfit.fitted.model import FittedModel
-from swarmfit.use.design.goal import Limit
-from swarmfit.use.design.levers import Lever
+from swarmfit.use.design.goal import Goal, Limit
+from swarmfit.use.design.levers import Lever, with_new_levels
 from swarmfit.use.design.patterns import mixtures
 
 # Scaling and undoing it leaves about this many digits as they were.
@@ -40,12 +40,16 @@ class Measured:
         for column in (column for model in models for column in model.unused if not column.back):
             levers.setdefault(column.name, _unused(column))
         data = models[0].data
-        ordered = [replace(levers[name], coded=name in data.categories) for name in data.inputs if name in levers]
+        ordered = [levers[name] for name in data.inputs if name in levers]
+        ordered = [replace(each, coded=each.name in data.categories, tried=len(each.levels)) for each in ordered]
         usual = {
             each.name: each.held if each.name not in rows else rows[each.name].dropna().iloc[0] for each in ordered
         }
         points = rows.reindex(columns=list(usual)).fillna(usual).to_numpy(dtype=float)
         return cls(tuple(ordered), points, {model.target: rows[place].to_numpy() for place, model in enumerate(models)})
+
+    def with_levels(self, goal: Goal, candidates: pd.DataFrame | None = None) -> "Measured":
+        return replace(self, levers=with_new_levels(self.levers, goal, candidates))
 
 
 def survey(models: Sequence[FittedModel]) -> tuple[tuple[Lever, ...], tuple[Limit, ...], dict[str, float]]:

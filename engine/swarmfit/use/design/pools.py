@@ -15,13 +15,6 @@ from swarmfit.use.design.levers import Lever, as_points
 from swarmfit.words import listing
 
 
-def with_new_levels(levers: Sequence[Lever], *tables: pd.DataFrame | None) -> tuple[Lever, ...]:
-    for table in tables:
-        table = pd.DataFrame() if table is None else by_loose_names(table, [lever.name for lever in levers])[0]
-        levers = [lever.including(table.get(lever.name, ())) for lever in levers]
-    return tuple(levers)
-
-
 def under_way(levers: Sequence[Lever], goal: Goal) -> tuple[Floats, list[Note]]:
     if not goal.pending:
         return np.empty((0, len(levers))), []

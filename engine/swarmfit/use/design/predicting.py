@@ -1,15 +1,23 @@
 """Recipes as each model's inputs. A search asks thousands of times, so this goes round pandas."""
 
 from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from swarmfit.arrays import Floats
 from swarmfit.data.gaps import Encoded
-from swarmfit.fitted.distribution import Distribution
+from swarmfit.fitted.calibration import Calibration
+from swarmfit.fitted.distribution import Distribution, Shape
 from swarmfit.fitted.model import FittedModel
 from swarmfit.use.design.levers import Lever, place_of
+
+# With this many held-out rows, a calibration counts half.
+TRUSTED_ROWS = 100
+NORMAL = Shape(np.array([0.0, 40.0]), np.array([0.0, 40.0]))
+WIDER = 1.0
 
 
 class Oracle:
@@ -20,6 +28,17 @@ class Oracle:
             lever = levers[place := place_of(levers, column.name)]
             examples = pd.Series(lever.levels) if lever.is_category else lever.cells(np.array([lever.low]))
             self._parts.append((place, lever, column, column.encode(examples)))
+
+    def tempered(self) -> "Oracle":
+        """With normal errors, whose widths follow the calibration only as far as it has rows to go by.
+
+        From a few dozen rows its stretch is more noise than signal, and its far tails a guess that a gain would chase.
+        """
+        predictor, other = self.model.predictor, copy(self)
+        families = predictor.families and replace(predictor.families, other=_tempered(predictor.families.other))
+        predictor = replace(predictor, calibration=_tempered(predictor.calibration), families=families)
+        other.model = replace(self.model, predictor=predictor)
+        return other
 
     def encoded(self, points: Floats) -> Encoded:
         parts = []
@@ -43,3 +62,9 @@ class Oracle:
 
     def remoteness(self, points: Floats) -> Floats:
         return self.model.novelty.remoteness(self.model.predictor.scaling.apply(self.encoded(points).x))
+
+
+def _tempered(calibration: Calibration) -> Calibration:
+    trust = 1 / (1 + (TRUSTED_ROWS / max(calibration.rows, 1)) ** 2)
+    stretch = calibration.widened(float(calibration.shape.size(np.array(1.0)))).coefficients
+    return replace(calibration, coefficients=trust * stretch, shape=NORMAL).widened(WIDER)

@@ -6,7 +6,6 @@ import numpy as np
 from scipy.special import ndtri
 
 from swarmfit.arrays import Flags, Floats
-from swarmfit.fitted.distribution import Distribution
 from swarmfit.notes import Note, note
 from swarmfit.use.design.choosing import gains, standards
 from swarmfit.use.design.levers import Ruler
@@ -19,8 +18,6 @@ CHUNK = 2000
 BEST_ROWS, MOST_ROWS = 8, 2000
 # A run is called promising when it is this likely to rank among the best results.
 PROMISING = 0.3
-NOISY = True
-WIDER = 1.0
 
 
 class Prospects:
@@ -29,7 +26,7 @@ class Prospects:
     ) -> None:
         """Only the rows that the goal's limits leave open set the standard. Each draw weighs several aims anew."""
         self.measures, self._random, aims = measures, random, max(len(measures.aims), 1)
-        self._oracles = {name: oracles[name] for name in measures.targets}
+        self._oracles = {name: oracles[name].tempered() for name in measures.targets}
         self._between = between_targets([oracle.model for oracle in self._oracles.values()])
         weights = random.dirichlet(np.ones(aims), DRAWS).T[:, :, None]
         self._weights = weights / weights.max(axis=0)
@@ -48,7 +45,9 @@ class Prospects:
         """Each recipe's expected gain as a batch of one. Among the hopeless, the least hopeless leads."""
         found = []
         for some in np.array_split(points, -(-len(points) // CHUNK)):
-            drawn = {name: _drawn(each.predict(some), self._quick_scores[name]) for name, each in self._oracles.items()}
+            drawn = {
+                name: each.predict(some).at_scores(self._quick_scores[name]) for name, each in self._oracles.items()
+            }
             merits = self._merits(self.measures.priced(some) | drawn, QUICK_DRAWS)
             best, gaps = self.standards[:QUICK_DRAWS], ruler.to_nearest(some, self.rows)
             found.append(
@@ -64,14 +63,14 @@ class Prospects:
 
         def merits(noisy: bool) -> Floats:
             scores = joint_scores(normal, [shared for _, shared in outlooks], self._between, noisy) if outlooks else ()
-            drawn = [_drawn(predicted, own) for (predicted, _), own in zip(outlooks, scores, strict=True)]
+            drawn = [predicted.at_scores(own) for (predicted, _), own in zip(outlooks, scores, strict=True)]
             return self._merits(prices | dict(zip(self._oracles, drawn, strict=True)), DRAWS)
 
         to_gain = None
         if len(self.measures.aims) == 1 and self.is_met:  # with no noise, or luck alone would always promise more
             beyond = np.maximum(merits(noisy=False).max(axis=1) - self.standards[:, 0], 0.0)
             to_gain = float(beyond.mean()) * self.measures.units[self.measures.aims[0].name]
-        return merits(noisy=NOISY), to_gain
+        return merits(noisy=True), to_gain
 
     def reasons(self, merits: Floats) -> list[Note]:
         beats, ranks = ((merits > self.standards[:, [place]]).mean(axis=0) for place in (0, -1))
@@ -82,9 +81,3 @@ class Prospects:
         shape = (draws, next(iter(values.values())).shape[-1])
         spread_out = {name: np.broadcast_to(own, shape) for name, own in values.items()}
         return self.measures.merits(spread_out, self._weights[:, :draws])
-
-
-def _drawn(predicted: Distribution, scores: Floats) -> Floats:
-    """As normal errors of the same width. From a few rows the far tails are a guess, which a gain would chase."""
-    width = float(predicted.shape.size(np.array(1.0)))
-    return predicted.target.observed(predicted.centre + WIDER * width * predicted.spread * scores)

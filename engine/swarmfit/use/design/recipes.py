@@ -59,7 +59,7 @@ def best_recipes(models: Sequence[FittedModel], goal: Goal, count: int = 5, leve
     notes = [] if goal.wants_something else [note("no_aim", target=models[0].target)]
     goal = goal if goal.wants_something else goal.with_aim(models[0].target, "maximize")
     with one_blas_thread():
-        measured = Measured.of(models)
+        measured = Measured.of(models).with_levels(goal)
         measures = Measures(measured, goal)
         region, said = search_region(
             measured.levers, measured.points, goal, "measured" if goal.extrapolate else "supported"

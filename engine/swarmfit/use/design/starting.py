@@ -13,9 +13,9 @@ from swarmfit.use.design.batch import MOST_RUNS, REASON, Batch, as_listed
 from swarmfit.use.design.bounding import search_region
 from swarmfit.use.design.choosing import most_spread
 from swarmfit.use.design.goal import Goal
-from swarmfit.use.design.levers import Lever, Ruler, as_points, as_table
+from swarmfit.use.design.levers import Lever, Ruler, as_points, as_table, with_new_levels
 from swarmfit.use.design.outcomes import require_count
-from swarmfit.use.design.pools import listed_pool, under_way, unstarted, with_new_levels
+from swarmfit.use.design.pools import listed_pool, under_way, unstarted
 from swarmfit.use.design.searching import scattered
 from swarmfit.words import listing
 
@@ -49,7 +49,7 @@ def spread_out(
     levers: Sequence[Lever], rows: Floats, goal: Goal, count: int, candidates: pd.DataFrame | None, seed: int
 ) -> Batch:
     require_count(count, MOST_RUNS)
-    levers = with_new_levels(levers, candidates, pd.DataFrame(list(goal.pending)))
+    levers = with_new_levels(levers, goal, candidates)
     started, notes = under_way(levers, goal)
     if candidates is None:
         region, said = search_region(levers, rows, goal.changed(extrapolate=True), "measured")
