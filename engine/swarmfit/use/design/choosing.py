@@ -7,14 +7,16 @@ import numpy as np
 from swarmfit.arrays import Floats
 from swarmfit.use.design.levers import Ruler
 
-# A run gains by how far it beats the best result. Good recipes are wanted too, so it also gains this share of how
+# A run gains by how far it beats the best result. Good recipes are wanted too, so it also gains so many times how
 # far it beats the last of the best few, unless it is a near copy of another run.
-BEST_FEW, GOOD = 5, 0.5
+BEST_FEW, GOOD = 10, 1.5
 # A model can be wrong in ways that it cannot see. So a run far from all others is worth this many standard deviations
 # of the results, whatever is predicted: once the model expects no more, the batch looks elsewhere.
 SURPRISE = 0.02
 # In the distance between plainly different recipes.
-NEAR, FAR = 0.5, 2.5
+NEAR, FAR = 0.15, 2.5
+# Two results all but follow from one another when their correlation is closer to 1 than this.
+UNSHARED = 0.1
 
 
 def standards(merits: Floats) -> Floats:
@@ -28,25 +30,31 @@ def freshness(gaps: Floats, far: float) -> Floats:
     return np.asarray(np.minimum(gaps / far, 1.0) ** 2)
 
 
-def gains(merits: Floats, best: Floats, gaps: Floats, ruler: Ruler) -> Floats:
-    """Each recipe's expected gain, from draws of its merit and its distance to the nearest run."""
+def gains(merits: Floats, best: Floats, gaps: Floats, ruler: Ruler, distinct: Floats | float = 1.0) -> Floats:
+    """Each recipe's expected gain, from draws of its merit and its distance to the nearest row or run."""
     new_best, good = (np.maximum(merits - best[:, [place]], 0.0).mean(axis=0) for place in (0, -1))
-    distinct, remote = freshness(gaps, NEAR * ruler.apart), freshness(gaps, FAR * ruler.apart)
-    return np.asarray(new_best + GOOD * good * distinct + SURPRISE * remote)
+    good *= distinct * freshness(gaps, NEAR * ruler.apart)
+    return np.asarray(new_best + GOOD * good + SURPRISE * freshness(gaps, FAR * ruler.apart))
 
 
 def most_promising(
-    merits: Floats, best: Floats, points: Floats, gaps: Floats, ruler: Ruler, started: int, count: int
+    merits: Floats, best: Floats, points: Floats, gaps: Floats, ruler: Ruler, spacing: float, started: int, count: int
 ) -> list[int]:
-    """`merits` has joint draws, one a row. The first `started` points are under way, and `gaps` is to measured rows."""
-    chosen: list[int] = []
+    """`merits` has joint draws, one a row. The first `started` points are under way, and `gaps` is to measured rows.
+
+    A run within `spacing` of another, or one whose result would all but follow from it, is no second good recipe.
+    """
+    chosen, distinct = list[int](), np.ones(len(points))
     hopes = 1e-9 * np.quantile(merits, 0.9, axis=0)  # they decide once no draw gains anything
+    standard = (merits - merits.mean(axis=0)) / (merits.std(axis=0) + 1e-9)
     for turn in range(started + count):
-        scores = gains(merits, best, gaps, ruler) + hopes if turn >= started else np.zeros(len(points))
+        scores = gains(merits, best, gaps, ruler, distinct) + hopes if turn >= started else np.zeros(len(points))
         scores[chosen] = -np.inf
         chosen.append(place := int(scores.argmax()))
         best = standards(np.column_stack([best, merits[:, place]]))
-        gaps = np.minimum(gaps, ruler.to_nearest(points, points[[place]]))
+        to_run, unshared = ruler.to_nearest(points, points[[place]]), 1 - standard[:, place] @ standard / len(merits)
+        gaps = np.minimum(gaps, to_run)
+        distinct = np.min([distinct, freshness(to_run, spacing), freshness(unshared, UNSHARED)], axis=0)
     return chosen[started:]
 
 

@@ -13,7 +13,7 @@ from swarmfit.parallel.blas import one_blas_thread
 from swarmfit.tuning.dataset import FEWEST_TO_SPLIT
 from swarmfit.use.design.batch import MOST_RUNS, REASON, Batch, Progress, as_listed
 from swarmfit.use.design.bounding import search_region, stated_region
-from swarmfit.use.design.choosing import freshness, most_promising, most_telling
+from swarmfit.use.design.choosing import NEAR, freshness, most_promising, most_telling
 from swarmfit.use.design.goal import Goal
 from swarmfit.use.design.levers import Ruler, as_table
 from swarmfit.use.design.measured import Measured
@@ -55,7 +55,9 @@ def next_experiments(
             ruler = Ruler(levers, np.ptp(np.vstack([pool, measured.points]), axis=0))
         started, size = started[thinned(len(started), MOST_STARTED)], max(SHORTLIST, 2 * count)
         if prospects:
-            chosen, reasons, to_gain = _to_find_the_best(prospects, pool, started, ruler, size, count)
+            # Listed candidates are each an experiment in their own right. Free choices can just as well spread.
+            spacing = ruler.apart * (0.5 if candidates is None else NEAR)
+            chosen, reasons, to_gain = _to_find_the_best(prospects, pool, started, ruler, spacing, size, count)
         else:
             some = random.permutation(len(pool))[: size + SHORTLIST]
             chosen, reasons, to_gain = (
@@ -104,7 +106,7 @@ def _pool(region: Region, prospects: Prospects | None, count: int, random: np.ra
 
 
 def _to_find_the_best(
-    prospects: Prospects, pool: Floats, started: Floats, ruler: Ruler, size: int, count: int
+    prospects: Prospects, pool: Floats, started: Floats, ruler: Ruler, spacing: float, size: int, count: int
 ) -> tuple[np.ndarray, list[Note], float | None]:
     # Near copies of one recipe would crowd the rest off the list.
     losses = -prospects.alone(pool, ruler)
@@ -113,7 +115,7 @@ def _to_find_the_best(
     points = np.vstack([started, pool[shortlist]])
     merits, to_gain = prospects.together(points)
     gaps = ruler.to_nearest(points, prospects.rows)
-    chosen = np.array(most_promising(merits, prospects.standards, points, gaps, ruler, len(started), count))
+    chosen = np.array(most_promising(merits, prospects.standards, points, gaps, ruler, spacing, len(started), count))
     return shortlist[chosen - len(started)], prospects.reasons(merits[:, chosen]), to_gain
 
 

@@ -17,7 +17,6 @@ from swarmfit.use.design.levers import Lever, place_of
 # With this many held-out rows, a calibration counts half.
 TRUSTED_ROWS = 100
 NORMAL = Shape(np.array([0.0, 40.0]), np.array([0.0, 40.0]))
-WIDER = 1.0
 
 
 class Oracle:
@@ -67,4 +66,4 @@ class Oracle:
 def _tempered(calibration: Calibration) -> Calibration:
     trust = 1 / (1 + (TRUSTED_ROWS / max(calibration.rows, 1)) ** 2)
     stretch = calibration.widened(float(calibration.shape.size(np.array(1.0)))).coefficients
-    return replace(calibration, coefficients=trust * stretch, shape=NORMAL).widened(WIDER)
+    return replace(calibration, coefficients=trust * stretch, shape=NORMAL)

@@ -16,8 +16,8 @@ from swarmfit.use.together import between_targets, joint_scores
 DRAWS, QUICK_DRAWS = 1024, 128
 CHUNK = 2000
 BEST_ROWS, MOST_ROWS = 8, 2000
-# A run is called promising when it is this likely to rank among the best results.
-PROMISING = 0.3
+# A run is called promising when it is this likely to rank among so many best results.
+PROMISING, PODIUM = 0.3, 3
 
 
 class Prospects:
@@ -73,7 +73,7 @@ class Prospects:
         return merits(noisy=True), to_gain
 
     def reasons(self, merits: Floats) -> list[Note]:
-        beats, ranks = ((merits > self.standards[:, [place]]).mean(axis=0) for place in (0, -1))
+        beats, ranks = ((merits > self.standards[:, [place]]).mean(axis=0) for place in (0, PODIUM - 1))
         kinds = np.select([ranks >= PROMISING, beats >= 0.01], ["run_promising", "run_unexplored"], "run_spread")
         return [note(str(kind), chance=chance) for kind, chance in zip(kinds, beats, strict=True)]
 
