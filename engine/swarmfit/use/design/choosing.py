@@ -1,26 +1,27 @@
 """A batch from a pool. Each member is the one that adds most to those before it, and to the runs under way."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from swarmfit.arrays import Floats
+from swarmfit.arrays import Floats, thinned
 from swarmfit.use.design.levers import Ruler
 
-# A run gains by how far it beats the best result. Good recipes are wanted too, so it also gains so many times how
-# far it beats the last of the best few, unless it is a near copy of another run.
+# A run gains by how far it beats the best result. Where good candidates are scarce, each is a find, so it also gains
+# so many times how far it beats the last of the best few.
 BEST_FEW, GOOD = 10, 1.5
 # A model can be wrong in ways that it cannot see. So a run far from all others is worth this many standard deviations
 # of the results, whatever is predicted: once the model expects no more, the batch looks elsewhere.
 SURPRISE = 0.02
-# In the distance between plainly different recipes.
-NEAR, FAR = 0.15, 2.5
-# Two results all but follow from one another when their correlation is closer to 1 than this.
-UNSHARED = 0.1
+# In the distance between plainly different recipes: a near copy, the gaps of a coarse list, a free batch's spacing,
+# and unexplored ground.
+NEAR, COARSE, SPACED, FAR = 0.15, 0.25, 0.5, 2.5
+SAMPLE = 200
 
 
 def standards(merits: Floats) -> Floats:
-    """The best merits so far, in falling order along the last axis, as many as `gains` reads."""
+    """The best few merits so far, in falling order along the last axis."""
     padded = np.concatenate([merits, np.repeat(merits.min(axis=-1, keepdims=True), BEST_FEW, axis=-1)], axis=-1)
     return -np.sort(-padded, axis=-1)[..., :BEST_FEW]
 
@@ -30,32 +31,39 @@ def freshness(gaps: Floats, far: float) -> Floats:
     return np.asarray(np.minimum(gaps / far, 1.0) ** 2)
 
 
-def gains(merits: Floats, best: Floats, gaps: Floats, ruler: Ruler, distinct: Floats | float = 1.0) -> Floats:
-    """Each recipe's expected gain, from draws of its merit and its distance to the nearest row or run."""
-    new_best, good = (np.maximum(merits - best[:, [place]], 0.0).mean(axis=0) for place in (0, -1))
-    good *= distinct * freshness(gaps, NEAR * ruler.apart)
-    return np.asarray(new_best + GOOD * good + SURPRISE * freshness(gaps, FAR * ruler.apart))
+class Chooser(NamedTuple):
+    ruler: Ruler
+    # 1 for a list of distinct candidates. It is 0 for a region, or a list as fine as one: there, a good recipe's
+    # neighbours are good too, and no news.
+    scarcity: float = 0.0
 
+    @classmethod
+    def among(cls, candidates: Floats, ruler: Ruler) -> "Chooser":
+        gaps = ruler.between(candidates[thinned(len(candidates), SAMPLE)], candidates[:100_000])
+        usual = np.mean(np.min(gaps, axis=1, initial=ruler.apart, where=gaps > 0))
+        return cls(ruler, float(freshness(usual, COARSE * ruler.apart)))
 
-def most_promising(
-    merits: Floats, best: Floats, points: Floats, gaps: Floats, ruler: Ruler, spacing: float, started: int, count: int
-) -> list[int]:
-    """`merits` has joint draws, one a row. The first `started` points are under way, and `gaps` is to measured rows.
+    def gains(self, merits: Floats, best: Floats, gaps: Floats) -> Floats:
+        """Each recipe's expected gain, from draws of its merit and its distance to the nearest row or run."""
+        new_best, good = (np.maximum(merits - best[:, [place]], 0.0).mean(axis=0) for place in (0, -1))
+        good *= GOOD * self.scarcity * freshness(gaps, NEAR * self.ruler.apart)
+        return np.asarray(new_best + good + SURPRISE * freshness(gaps, FAR * self.ruler.apart))
 
-    A run within `spacing` of another, or one whose result would all but follow from it, is no second good recipe.
-    """
-    chosen, distinct = list[int](), np.ones(len(points))
-    hopes = 1e-9 * np.quantile(merits, 0.9, axis=0)  # they decide once no draw gains anything
-    standard = (merits - merits.mean(axis=0)) / (merits.std(axis=0) + 1e-9)
-    for turn in range(started + count):
-        scores = gains(merits, best, gaps, ruler, distinct) + hopes if turn >= started else np.zeros(len(points))
-        scores[chosen] = -np.inf
-        chosen.append(place := int(scores.argmax()))
-        best = standards(np.column_stack([best, merits[:, place]]))
-        to_run, unshared = ruler.to_nearest(points, points[[place]]), 1 - standard[:, place] @ standard / len(merits)
-        gaps = np.minimum(gaps, to_run)
-        distinct = np.min([distinct, freshness(to_run, spacing), freshness(unshared, UNSHARED)], axis=0)
-    return chosen[started:]
+    def batch(self, merits: Floats, best: Floats, points: Floats, gaps: Floats, started: int, count: int) -> list[int]:
+        """`merits` has joint draws, one a row. The first `started` points are under way; `gaps` is to measured rows."""
+        chosen, to_runs = list[int](), np.full(len(points), np.inf)
+        # Or noise alone would make a repeat of one run look like another chance.
+        spacing = self.ruler.apart * (SPACED + (NEAR - SPACED) * self.scarcity)
+        hopes = 1e-9 * np.quantile(merits, 0.9, axis=0)  # they decide once no draw gains anything
+        for turn in range(started + count):
+            scores = np.zeros(len(points))
+            if turn >= started:
+                scores = hopes + self.gains(merits, best, np.minimum(gaps, to_runs)) * freshness(to_runs, spacing)
+            scores[chosen] = -np.inf
+            chosen.append(place := int(scores.argmax()))
+            best = standards(np.column_stack([best, merits[:, place]]))
+            to_runs = np.minimum(to_runs, self.ruler.to_nearest(points, points[[place]]))
+        return chosen[started:]
 
 
 def most_telling(

@@ -13,7 +13,7 @@ from swarmfit.parallel.blas import one_blas_thread
 from swarmfit.tuning.dataset import FEWEST_TO_SPLIT
 from swarmfit.use.design.batch import MOST_RUNS, REASON, Batch, Progress, as_listed
 from swarmfit.use.design.bounding import search_region, stated_region
-from swarmfit.use.design.choosing import NEAR, freshness, most_promising, most_telling
+from swarmfit.use.design.choosing import Chooser, freshness, most_telling
 from swarmfit.use.design.goal import Goal
 from swarmfit.use.design.levers import Ruler, as_table
 from swarmfit.use.design.measured import Measured
@@ -55,9 +55,8 @@ def next_experiments(
             ruler = Ruler(levers, np.ptp(np.vstack([pool, measured.points]), axis=0))
         started, size = started[thinned(len(started), MOST_STARTED)], max(SHORTLIST, 2 * count)
         if prospects:
-            # Listed candidates are each an experiment in their own right. Free choices can just as well spread.
-            spacing = ruler.apart * (0.5 if candidates is None else NEAR)
-            chosen, reasons, to_gain = _to_find_the_best(prospects, pool, started, ruler, spacing, size, count)
+            chooser = Chooser(ruler) if candidates is None else Chooser.among(pool, ruler)
+            chosen, reasons, to_gain = _to_find_the_best(prospects, pool, started, chooser, size, count)
         else:
             some = random.permutation(len(pool))[: size + SHORTLIST]
             chosen, reasons, to_gain = (
@@ -93,29 +92,29 @@ def _pool(region: Region, prospects: Prospects | None, count: int, random: np.ra
     size = max(POOL, 4 * count)
     if prospects is None:
         return scattered(region, size, random)
-    seen = [scattered(region, size, random, prospects.best_rows)]
+    seen, chooser = [scattered(region, size, random, prospects.best_rows)], Chooser(region.ruler)
 
     def fitness(points: Floats) -> Floats:
         breach = region.breach(points)
         seen.append(points[breach == 0])
-        return np.where(breach > 0, 1e6 + breach, -prospects.alone(points, region.ruler))
+        return np.where(breach > 0, 1e6 + breach, -prospects.alone(points, chooser))
 
-    starts = leaders(region.ruler, seen[0], -prospects.alone(seen[0], region.ruler), POPULATION, region.ruler.apart / 2)
+    starts = leaders(region.ruler, seen[0], -prospects.alone(seen[0], chooser), POPULATION, region.ruler.apart / 2)
     improve(region, fitness, seen[0][starts], GENERATIONS, int(random.integers(2**31)))
     return np.unique(np.vstack(seen), axis=0)
 
 
 def _to_find_the_best(
-    prospects: Prospects, pool: Floats, started: Floats, ruler: Ruler, spacing: float, size: int, count: int
+    prospects: Prospects, pool: Floats, started: Floats, chooser: Chooser, size: int, count: int
 ) -> tuple[np.ndarray, list[Note], float | None]:
     # Near copies of one recipe would crowd the rest off the list.
-    losses = -prospects.alone(pool, ruler)
+    losses, ruler = -prospects.alone(pool, chooser), chooser.ruler
     distinct = leaders(ruler, pool, losses, size, ruler.apart / 4)
     shortlist = pd.unique(np.r_[distinct, np.argsort(losses, kind="stable")])[:size]
     points = np.vstack([started, pool[shortlist]])
     merits, to_gain = prospects.together(points)
     gaps = ruler.to_nearest(points, prospects.rows)
-    chosen = np.array(most_promising(merits, prospects.standards, points, gaps, ruler, spacing, len(started), count))
+    chosen = np.array(chooser.batch(merits, prospects.standards, points, gaps, len(started), count))
     return shortlist[chosen - len(started)], prospects.reasons(merits[:, chosen]), to_gain
 
 

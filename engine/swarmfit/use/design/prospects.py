@@ -7,7 +7,7 @@ from scipy.special import ndtri
 
 from swarmfit.arrays import Flags, Floats
 from swarmfit.notes import Note, note
-from swarmfit.use.design.choosing import gains, standards
+from swarmfit.use.design.choosing import Chooser, standards
 from swarmfit.use.design.levers import Ruler
 from swarmfit.use.design.measures import Measures
 from swarmfit.use.design.predicting import Oracle
@@ -41,7 +41,7 @@ class Prospects:
         places = (np.arange(QUICK_DRAWS) + 0.5) / QUICK_DRAWS
         self._quick_scores = {name: ndtri(random.permutation(places))[:, None] for name in self._oracles}
 
-    def alone(self, points: Floats, ruler: Ruler) -> Floats:
+    def alone(self, points: Floats, chooser: Chooser) -> Floats:
         """Each recipe's expected gain as a batch of one. Among the hopeless, the least hopeless leads."""
         found = []
         for some in np.array_split(points, -(-len(points) // CHUNK)):
@@ -49,9 +49,9 @@ class Prospects:
                 name: each.predict(some).at_scores(self._quick_scores[name]) for name, each in self._oracles.items()
             }
             merits = self._merits(self.measures.priced(some) | drawn, QUICK_DRAWS)
-            best, gaps = self.standards[:QUICK_DRAWS], ruler.to_nearest(some, self.rows)
+            best, gaps = self.standards[:QUICK_DRAWS], chooser.ruler.to_nearest(some, self.rows)
             found.append(
-                gains(merits, best, gaps, ruler) + 1e-6 * np.minimum(np.max(merits - best[:, :1], axis=0), 0.0)
+                chooser.gains(merits, best, gaps) + 1e-6 * np.minimum(np.max(merits - best[:, :1], axis=0), 0.0)
             )
         return np.concatenate(found)
 
