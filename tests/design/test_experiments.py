@@ -23,10 +23,7 @@ def scattered(count, seed):
     return pd.DataFrame(np.random.default_rng(seed).uniform(size=(count, 2)), columns=["a", "b"])
 
 
-MISSES = pytest.mark.xfail(strict=True, reason="in two campaigns of three, 16 runs do not reach the narrow hill's top")
-
-
-@pytest.mark.parametrize("kind", [pytest.param(PSOGPR, marks=MISSES), BSALSSVM])
+@pytest.mark.parametrize("kind", [PSOGPR, BSALSSVM])
 def test_a_campaign_finds_more_than_chance_does(kind):
     ours, theirs = [], []
     for seed in range(3):
@@ -159,3 +156,12 @@ def test_an_allowed_level_that_was_never_measured_is_for_experiments_and_not_for
         assert set(fitted().design(**goal)["agent"]) == {"A"}
     with pytest.raises(InputError, match="No allowed level of 'agent' was measured"):
         fitted().design(maximize="strength", allowed={"agent": ["new"]})
+
+
+def test_results_taken_in_by_an_update_count_as_measured():
+    rows = scattered(30, 0) / 2
+    new = pd.DataFrame({"a": [0.8], "b": [0.75]})
+    model = quick(rows, hills(rows)).update(new, hills(new))
+    best = model.design(1, maximize="y")
+    assert best.attrs["best_measured"] == pytest.approx({"a": 0.8, "b": 0.75, "y": hills(new)[0]})
+    assert best.loc[0, "a"] > 0.5

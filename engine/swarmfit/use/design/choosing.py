@@ -12,8 +12,9 @@ from swarmfit.use.design.levers import Ruler
 # so many times how far it beats the last of the best few.
 BEST_FEW, GOOD = 10, 1.5
 # A model can be wrong in ways that it cannot see. So a run far from all others is worth this many standard deviations
-# of the results, whatever is predicted: once the model expects no more, the batch looks elsewhere.
-SURPRISE = 0.02
+# of the results: once the model expects no more, the batch looks elsewhere. It is halved for a run that would have to
+# be this many of its own standard deviations better than predicted.
+SURPRISE, HOPELESS = 0.02, 5.0
 # In the distance between plainly different recipes: a near copy, the gaps of a coarse list, a free batch's spacing,
 # and unexplored ground.
 NEAR, COARSE, SPACED, FAR = 0.15, 0.25, 0.5, 2.5
@@ -47,7 +48,9 @@ class Chooser(NamedTuple):
         """Each recipe's expected gain, from draws of its merit and its distance to the nearest row or run."""
         new_best, good = (np.maximum(merits - best[:, [place]], 0.0).mean(axis=0) for place in (0, -1))
         good *= GOOD * self.scarcity * freshness(gaps, NEAR * self.ruler.apart)
-        return np.asarray(new_best + good + SURPRISE * freshness(gaps, FAR * self.ruler.apart))
+        behind = np.maximum(np.mean(best[:, :1] - merits, axis=0), 0.0) / (merits.std(axis=0) + 1e-9)
+        surprise = SURPRISE * freshness(gaps, FAR * self.ruler.apart) / (1 + (behind / HOPELESS) ** 2)
+        return np.asarray(new_best + good + surprise)
 
     def batch(self, merits: Floats, best: Floats, points: Floats, gaps: Floats, started: int, count: int) -> list[int]:
         """`merits` has joint draws, one a row. The first `started` points are under way; `gaps` is to measured rows."""

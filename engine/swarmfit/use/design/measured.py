@@ -83,6 +83,8 @@ def _table(model: FittedModel, place: int, levers: dict[str, Lever]) -> pd.DataF
             continue
         table[column.name] = values = _tidied(x[:, inputs[0]])
         low, high = (float(end[inputs[0]]) for end in (predictor.scaling.low, predictor.scaling.high))
+        if not predictor.scaling.wild[inputs[0]]:  # an update may have gone further
+            low, high = min(low, values.min()), max(high, values.max())
         # What stands in for a gap need not be whole.
         gaps = 0.0 if predictor.observed is None else 1 - predictor.observed[inputs[0]]
         whole = column.kind == "number" and bool(np.mean(values % 1 != 0) <= 1.2 * gaps < 0.5)

@@ -8,7 +8,6 @@ from scipy.special import ndtri
 from swarmfit.arrays import Flags, Floats
 from swarmfit.notes import Note, note
 from swarmfit.use.design.choosing import Chooser, standards
-from swarmfit.use.design.levers import Ruler
 from swarmfit.use.design.measures import Measures
 from swarmfit.use.design.predicting import Oracle
 from swarmfit.use.together import between_targets, joint_scores
