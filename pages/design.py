@@ -3,8 +3,8 @@ from functools import partial
 import streamlit as st
 
 from swarmfit.errors import InputError
-from swarmfit.use.design.levers import with_new_levels
 from swarmfit.use.design.measured import survey
+from swarmfit.use.design.space.levers import with_new_levels
 from ui.design.aims import goal_menu, pick_aims, pick_models
 from ui.design.board import Board
 from ui.design.experiments import show_experiments
@@ -13,8 +13,8 @@ from ui.design.limits import pick_limits, pick_mixture
 from ui.design.recipes import show_recipes
 from ui.design.starting import plan_from_nothing, show_start
 from ui.navigation import enter
-from ui.state.bench import Desk, opened_desks
-from ui.state.designers import design_benches, remembered
+from ui.state.bench import Desk, opened_desks, remembered
+from ui.state.designers import design_benches
 from ui.widgets import show
 from ui.widgets.controls import show_refusal
 from ui.widgets.running import need_every_target

@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist, pdist
 from scipy.stats import qmc
 
 from swarmfit import BSALSSVM, PSOGPR, InputError
-from swarmfit.use.design.choosing import most_telling
+from swarmfit.use.design.runs.choosing import most_telling
 from tests.design.problems import INPUTS, PRICES, fitted, flow, quick, strength, table
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(fill the allowed region|Left out of the candidates)")

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from swarmfit.use.design.goal import Goal, Limit
-from swarmfit.use.design.levers import Lever
+from swarmfit.use.design.space.levers import Lever
 from ui.state.records import Designing
 
 

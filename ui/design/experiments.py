@@ -11,14 +11,13 @@ from swarmfit.notes import Note
 from swarmfit.present import exports, recommending
 from swarmfit.present.charts.designing import progress_chart
 from swarmfit.study.designing import columns_to_fill, unmeasured
-from swarmfit.use.design.batch import MOST_RUNS, Batch
-from swarmfit.use.design.experiments import next_experiments
 from swarmfit.use.design.goal import Goal
+from swarmfit.use.design.runs.batch import MOST_RUNS, Batch
+from swarmfit.use.design.runs.experiments import next_experiments
 from swarmfit.use.new_rows import read_new_rows
 from swarmfit.words import count
 from ui.design.board import Board
-from ui.state.bench import Desk
-from ui.state.designers import remembered
+from ui.state.bench import Desk, remembered
 from ui.state.visitor import Visitor
 from ui.widgets import show
 from ui.widgets.controls import button, choice, control, empty_box, file_box

@@ -9,7 +9,7 @@ import streamlit as st
 
 from swarmfit.errors import InputError
 from swarmfit.use.design.goal import COST, Goal
-from swarmfit.use.design.levers import Lever
+from swarmfit.use.design.space.levers import Lever
 from swarmfit.words import figure
 from ui.design.board import Board, edition, forget_edits
 from ui.widgets import show

@@ -11,8 +11,8 @@ from swarmfit.present import exports, recommending
 from swarmfit.present.charts.designing import recipes_chart
 from ui.design.board import Board
 from ui.navigation import open_screen
-from ui.state.bench import Bench, Desk
-from ui.state.designers import recipes_question, remembered
+from ui.state.bench import Bench, Desk, remembered
+from ui.state.designers import recipes_question
 from ui.state.visitor import Visitor
 from ui.widgets import show
 from ui.widgets.controls import key_of

@@ -10,16 +10,16 @@ import streamlit as st
 from swarmfit.data.reader import read_table
 from swarmfit.errors import InputError
 from swarmfit.present import recommending
-from swarmfit.use.design.batch import MOST_RUNS
 from swarmfit.use.design.goal import Goal
-from swarmfit.use.design.levers import with_new_levels
-from swarmfit.use.design.starting import first_experiments, levers_of
+from swarmfit.use.design.runs.batch import MOST_RUNS
+from swarmfit.use.design.runs.starting import first_experiments, levers_of
+from swarmfit.use.design.space.levers import with_new_levels
 from swarmfit.words import count
 from ui.design.board import Board
 from ui.design.experiments import download_sheet, pick_candidates, pick_runs, show_batch, with_runs_under_way
 from ui.design.inputs import pick_inputs
 from ui.design.limits import pick_limits
-from ui.state.designers import remembered
+from ui.state.bench import remembered
 from ui.state.first_plan import COLUMNS
 from ui.state.visitor import Visitor
 from ui.widgets import show

@@ -119,13 +119,21 @@ def ask_all(desks: Sequence[Desk], question: Callable[[list[FittedModel]], Answe
     return assistant().ask_models({desk.key: desk.model for desk in desks}, question)
 
 
+def remembered(
+    name: str, desks: Sequence[Desk] | None, asked: object, question: Callable[..., Answer], wait: str
+) -> Answer:
+    """The question is put to the desks' models, if any. Its answer is kept while they and what is `asked` stay."""
+    about = [desk.key for desk in desks or ()], asked
+    if st.session_state.get(name, [None])[0] != about:
+        with st.spinner(wait):
+            st.session_state[name] = about, ask_all(desks, question) if desks else assistant().ask(question)
+    return cast(Answer, st.session_state[name][1])
+
+
 def ask_once(name: str, desks: Sequence[Desk], question: Callable[..., Answer], **given: Any) -> Answer:
-    """The answer is kept under this name, until the models or anything that is given change."""
-    asked = hashlib.sha256(pickle.dumps(([desk.key for desk in desks], given))).digest()
-    if st.session_state.get(place := f"asked_{name}", [None])[0] != asked:
-        with st.spinner("Predicting…"):
-            st.session_state[place] = asked, ask_all(desks, partial(question, **given))
-    return cast(Answer, st.session_state[place][1])
+    """For a question whose arguments are tables, which only a digest can compare."""
+    asked = hashlib.sha256(pickle.dumps(given)).digest()
+    return remembered(f"asked_{name}", desks, asked, partial(question, **given), "Predicting…")
 
 
 def around(desks: Sequence[Desk], point: Mapping[str, Any], changes: list[dict[str, Any]]) -> Around:

@@ -1,20 +1,16 @@
 """The models that the Design screen works with, and their answers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import cast
-
-import streamlit as st
 
 from swarmfit.errors import InputError
 from swarmfit.fitted.model import FittedModel
-from swarmfit.jobs.assistant import Answer
 from swarmfit.study.designing import designers, usual_count
 from swarmfit.study.results import Results
 from swarmfit.use.design.goal import Goal
 from swarmfit.use.design.recipes import Recipes, best_recipes
-from ui.state.bench import Bench, Desk, ask_all
+from ui.state.bench import Bench
 from ui.state.hosting import assistant
 from ui.state.visitor import Visitor
 
@@ -24,19 +20,8 @@ def design_benches(visitor: Visitor, results: Results) -> list[Bench]:
     benches = []
     for name, view in results.by_target.items():
         chosen, able = visitor.asked(name).method, designers(view)
-        benches.append(Bench.of(view, chosen if chosen in able else able[0], visitor.level))
+        benches.append(Bench.of(view, chosen if chosen in able else able[0], visitor.level).updated_by(visitor))
     return benches
-
-
-def remembered(
-    name: str, desks: Sequence[Desk] | None, asked: object, question: Callable[..., Answer], wait: str
-) -> Answer:
-    """The question is put to the desks' models, if any. Its answer is kept while they and what is `asked` stay."""
-    about = [desk.key for desk in desks or ()], asked
-    if st.session_state.get(name, [None])[0] != about:
-        with st.spinner(wait):
-            st.session_state[name] = about, ask_all(desks, question) if desks else assistant().ask(question)
-    return cast(Answer, st.session_state[name][1])
 
 
 def recipes_question(goal: Goal, level: float) -> Callable[[list[FittedModel]], Recipes]:

@@ -10,11 +10,11 @@ from swarmfit.formats.model_file import unpack_models
 from swarmfit.formats.writing import check_outputs
 from swarmfit.present import recommending
 from swarmfit.study.designing import usual_count
-from swarmfit.use.design.experiments import next_experiments
 from swarmfit.use.design.goal import Goal
 from swarmfit.use.design.goal_file import read_goal
 from swarmfit.use.design.recipes import best_recipes
-from swarmfit.use.design.starting import first_experiments
+from swarmfit.use.design.runs.experiments import next_experiments
+from swarmfit.use.design.runs.starting import first_experiments
 from swarmfit.use.new_rows import by_position, read_new_rows
 
 

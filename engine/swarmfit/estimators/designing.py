@@ -10,10 +10,10 @@ from swarmfit.errors import InputError
 from swarmfit.fitted.model import FittedModel
 from swarmfit.notes import Note, sentences
 from swarmfit.notes.wording import Weight
-from swarmfit.use.design.experiments import next_experiments
 from swarmfit.use.design.goal import Goal
 from swarmfit.use.design.recipes import best_recipes
-from swarmfit.use.design.starting import first_experiments
+from swarmfit.use.design.runs.experiments import next_experiments
+from swarmfit.use.design.runs.starting import first_experiments
 
 
 def design(models: Sequence[FittedModel], count: int, goal: dict[str, Any]) -> pd.DataFrame:

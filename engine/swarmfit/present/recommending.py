@@ -6,9 +6,9 @@ import pandas as pd
 from swarmfit.arrays import thinned
 from swarmfit.data.cells import as_labels
 from swarmfit.present.digits import number_format, written
-from swarmfit.use.design.batch import REASON, Batch
 from swarmfit.use.design.goal import Aim, Goal
 from swarmfit.use.design.recipes import Recipes
+from swarmfit.use.design.runs.batch import REASON, Batch
 from swarmfit.words import count, exactly, figure, joined, odds
 
 LEADING = 5

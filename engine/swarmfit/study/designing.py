@@ -14,9 +14,9 @@ from swarmfit.notes import note
 from swarmfit.study.results import Results
 from swarmfit.study.source import Source
 from swarmfit.use.design.goal import Goal
-from swarmfit.use.design.levers import Lever, as_points
 from swarmfit.use.design.measured import why_not
 from swarmfit.use.design.recipes import Recipes, best_recipes
+from swarmfit.use.design.space.levers import Lever, as_points
 from swarmfit.words import listing
 
 FRONT_POINTS, RECIPES = 11, 5

@@ -8,8 +8,8 @@ import plotly.graph_objects as go
 from swarmfit.arrays import Floats, thinned
 from swarmfit.present.charts.style import BLUE, GREEN, GREY, MOST_POINTS, ORANGE, RED, canvas, faded, styled
 from swarmfit.present.recommending import MEASURED, titles
-from swarmfit.use.design.batch import Progress
 from swarmfit.use.design.recipes import Recipes
+from swarmfit.use.design.runs.batch import Progress
 
 _HOVER = "%{text}: %{x:.4g}, %{y:.4g}<extra></extra>"
 _STAR = {"color": ORANGE, "size": 13, "symbol": "star"}

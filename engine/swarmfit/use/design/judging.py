@@ -12,7 +12,7 @@ from swarmfit.fitted.model import FittedModel
 from swarmfit.use.design.goal import Goal
 from swarmfit.use.design.measures import Measures
 from swarmfit.use.design.predicting import Oracle
-from swarmfit.use.design.region import Region
+from swarmfit.use.design.space.region import Region
 from swarmfit.use.together import between_targets, chance_of_all
 
 # A search favours the recipes that a model overrates, the more so with many free inputs and few rows.

@@ -13,8 +13,8 @@ from swarmfit.errors import InputError
 from swarmfit.fitted.blend import Blend
 from swarmfit.fitted.model import FittedModel
 from swarmfit.use.design.goal import Goal, Limit
-from swarmfit.use.design.levers import Lever, with_new_levels
-from swarmfit.use.design.patterns import mixtures
+from swarmfit.use.design.space.levers import Lever, with_new_levels
+from swarmfit.use.design.space.patterns import mixtures
 
 # Scaling and undoing it leaves about this many digits as they were.
 DIGITS = 12

@@ -7,8 +7,8 @@ import numpy as np
 from swarmfit.arrays import Flags, Floats
 from swarmfit.errors import InputError
 from swarmfit.use.design.goal import Goal, Prices
-from swarmfit.use.design.levers import place_of
 from swarmfit.use.design.measured import Measured
+from swarmfit.use.design.space.levers import place_of
 
 Values = Mapping[str, Floats]  # by measure, with the recipes on the last axis
 # Of several aims, the one that is served worst counts, and the rest this much, so that nothing is given away.

@@ -12,7 +12,7 @@ from swarmfit.data.gaps import Encoded
 from swarmfit.fitted.calibration import Calibration
 from swarmfit.fitted.distribution import Distribution, Shape
 from swarmfit.fitted.model import FittedModel
-from swarmfit.use.design.levers import Lever, place_of
+from swarmfit.use.design.space.levers import Lever, place_of
 
 # With this many held-out rows, a calibration counts half.
 TRUSTED_ROWS = 100

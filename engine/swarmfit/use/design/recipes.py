@@ -12,14 +12,14 @@ from swarmfit.fitted.model import FittedModel
 from swarmfit.notes import Note, note, sentences
 from swarmfit.parallel.blas import one_blas_thread
 from swarmfit.use.answers import ALL_MET, beside
-from swarmfit.use.design.bounding import search_region, stated_region
 from swarmfit.use.design.finding import Finder
 from swarmfit.use.design.goal import Goal
 from swarmfit.use.design.judging import BROKEN, REMOTE, Judge
-from swarmfit.use.design.levers import as_table
 from swarmfit.use.design.measured import Measured
 from swarmfit.use.design.measures import Measures
 from swarmfit.use.design.outcomes import cautions, outcomes, require_count
+from swarmfit.use.design.space.bounding import search_region, stated_region
+from swarmfit.use.design.space.levers import as_table
 
 MOST_RECIPES = 200
 

@@ -10,8 +10,8 @@ from swarmfit.parallel.workers import Workers
 from swarmfit.search.loop import Stall, search
 from swarmfit.search.monitor import Monitor
 from swarmfit.search.optimizing import create_optimizer
-from swarmfit.use.design.levers import Ruler
-from swarmfit.use.design.region import Region
+from swarmfit.use.design.space.levers import Ruler
+from swarmfit.use.design.space.region import Region
 
 POPULATION = 32
 # The swarm may fly this far past a bound, so that it lands on the bound often: that is where best recipes lie.

@@ -8,7 +8,7 @@ import numpy as np
 
 from swarmfit.arrays import Flags, Floats, Indices
 from swarmfit.use.design.goal import Limit
-from swarmfit.use.design.levers import Lever, Ruler, place_of
+from swarmfit.use.design.space.levers import Lever, Ruler, place_of
 
 # A sum may be out by this share of its terms, which is the rounding of floating point.
 SLACK = 1e-13

@@ -9,14 +9,14 @@ import pandas as pd
 from swarmfit.arrays import Floats, thinned
 from swarmfit.errors import InputError
 from swarmfit.notes import note
-from swarmfit.use.design.batch import MOST_RUNS, REASON, Batch, as_listed
-from swarmfit.use.design.bounding import search_region
-from swarmfit.use.design.choosing import most_spread
 from swarmfit.use.design.goal import Goal
-from swarmfit.use.design.levers import Lever, Ruler, as_points, as_table, with_new_levels
 from swarmfit.use.design.outcomes import require_count
-from swarmfit.use.design.pools import listed_pool, under_way, unstarted
+from swarmfit.use.design.runs.batch import MOST_RUNS, REASON, Batch, as_listed
+from swarmfit.use.design.runs.choosing import most_spread
+from swarmfit.use.design.runs.pools import listed_pool, under_way, unstarted
 from swarmfit.use.design.searching import scattered
+from swarmfit.use.design.space.bounding import search_region
+from swarmfit.use.design.space.levers import Lever, Ruler, as_points, as_table, with_new_levels
 from swarmfit.words import listing
 
 POOL, MOST_CANDIDATES = 3000, 10_000

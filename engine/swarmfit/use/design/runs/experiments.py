@@ -11,20 +11,20 @@ from swarmfit.fitted.model import FittedModel
 from swarmfit.notes import Note, note
 from swarmfit.parallel.blas import one_blas_thread
 from swarmfit.tuning.dataset import FEWEST_TO_SPLIT
-from swarmfit.use.design.batch import MOST_RUNS, REASON, Batch, Progress, as_listed
-from swarmfit.use.design.bounding import search_region, stated_region
-from swarmfit.use.design.choosing import Chooser, freshness, most_telling
 from swarmfit.use.design.goal import Goal
-from swarmfit.use.design.levers import Ruler, as_table
 from swarmfit.use.design.measured import Measured
 from swarmfit.use.design.measures import Measures
 from swarmfit.use.design.outcomes import cautions, outcomes, require_count
-from swarmfit.use.design.pools import listed_pool, under_way, unstarted
 from swarmfit.use.design.predicting import Oracle
-from swarmfit.use.design.prospects import Prospects
-from swarmfit.use.design.region import Region
+from swarmfit.use.design.runs.batch import MOST_RUNS, REASON, Batch, Progress, as_listed
+from swarmfit.use.design.runs.choosing import Chooser, freshness, most_telling
+from swarmfit.use.design.runs.pools import listed_pool, under_way, unstarted
+from swarmfit.use.design.runs.prospects import Prospects
+from swarmfit.use.design.runs.starting import spread_out
 from swarmfit.use.design.searching import POPULATION, improve, leaders, scattered
-from swarmfit.use.design.starting import spread_out
+from swarmfit.use.design.space.bounding import search_region, stated_region
+from swarmfit.use.design.space.levers import Ruler, as_table
+from swarmfit.use.design.space.region import Region
 
 POOL, GENERATIONS = 1500, 15
 # This many recipes, or twice the batch, are judged jointly; and at most so many runs under way beside them.

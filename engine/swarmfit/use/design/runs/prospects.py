@@ -7,9 +7,9 @@ from scipy.special import ndtri
 
 from swarmfit.arrays import Flags, Floats
 from swarmfit.notes import Note, note
-from swarmfit.use.design.choosing import Chooser, standards
 from swarmfit.use.design.measures import Measures
 from swarmfit.use.design.predicting import Oracle
+from swarmfit.use.design.runs.choosing import Chooser, standards
 from swarmfit.use.together import between_targets, joint_scores
 
 DRAWS, QUICK_DRAWS = 1024, 128

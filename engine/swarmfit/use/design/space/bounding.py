@@ -12,9 +12,9 @@ from swarmfit.errors import InputError
 from swarmfit.notes import Note, note
 from swarmfit.use.answers import Requirement
 from swarmfit.use.design.goal import Goal, Limit
-from swarmfit.use.design.levers import Lever, place_of
-from swarmfit.use.design.patterns import mixtures, slabs
-from swarmfit.use.design.region import Region, snapped
+from swarmfit.use.design.space.levers import Lever, place_of
+from swarmfit.use.design.space.patterns import mixtures, slabs
+from swarmfit.use.design.space.region import Region, snapped
 from swarmfit.words import exactly, listed, listing
 
 # With no steps given, an input's range holds at least this many round values.

@@ -6,7 +6,7 @@ import numpy as np
 
 from swarmfit.arrays import Floats, Indices, thinned
 from swarmfit.use.design.goal import Limit
-from swarmfit.use.design.levers import Lever
+from swarmfit.use.design.space.levers import Lever
 
 MOST_ROWS = 5000
 FEWEST_ROWS = 5

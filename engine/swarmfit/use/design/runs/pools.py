@@ -9,9 +9,9 @@ from swarmfit.arrays import Flags, Floats, Indices
 from swarmfit.errors import InputError
 from swarmfit.fitted.preparation import by_loose_names
 from swarmfit.notes import Note, note
-from swarmfit.use.design.bounding import stated_region
 from swarmfit.use.design.goal import Goal
-from swarmfit.use.design.levers import Lever, as_points
+from swarmfit.use.design.space.bounding import stated_region
+from swarmfit.use.design.space.levers import Lever, as_points
 from swarmfit.words import listing
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from swarmfit.arrays import Floats, thinned
-from swarmfit.use.design.levers import Ruler
+from swarmfit.use.design.space.levers import Ruler
 
 # A run gains by how far it beats the best result. Where good candidates are scarce, each is a find, so it also gains
 # so many times how far it beats the last of the best few.
