@@ -34,6 +34,11 @@ def figure(value: float, digits: int = 3) -> str:
     return f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(rounded))))}f}"
 
 
+def among(value: float, spread: float) -> str:
+    """With enough digits to tell it from others that scatter so much."""
+    return figure(value, min(3 + math.ceil(math.log10(max(abs(value) / spread, 1))), 15) if spread > 0 else 4)
+
+
 def exactly(value: float) -> str:
     """A number as it was typed."""
     return f"{value:g}" if float(f"{value:g}") == value else f"{value:.15g}"

@@ -155,3 +155,31 @@ def test_a_swipe_over_a_chart_scrolls_the_report(device, report):
     page = device(PHONE)
     page.goto(report)
     assert_a_swipe_scrolls(page, page.locator(".js-plotly-plot").first)
+
+
+def test_typed_prices_give_a_front_whose_points_open_in_the_profiler(address, device):
+    page = device({"viewport": {"width": 1280, "height": 1400}})
+    page.goto(f"{address}/design")
+    finding = page.locator(".st-key-finding")
+    expect(finding).to_contain_text(re.compile(r"best recipe has Frequency \(Hz\) predicted at 32,768\.\d\d"))
+    page.get_by_text("Inputs: bounds").click()
+
+    def type_in(column, digit):
+        settle(page)
+        page.locator("[class*=st-key-design_numbers] .dvn-scroller").click(position={"x": 60, "y": 52})
+        for _ in range(column):
+            page.wait_for_timeout(150)
+            page.keyboard.press("ArrowRight")
+        page.wait_for_timeout(150)
+        page.keyboard.press(digit)
+        expect(page.locator("#portal input")).to_have_value(digit)
+        page.keyboard.press("Enter")
+
+    type_in(5, "7")
+    expect(page.get_by_test_id("stTable").get_by_role("row", name="Annealing")).to_contain_text("77")
+    type_in(6, "2")
+    expect(finding).to_contain_text("The best balance has Cost of")
+    settle(page)
+    page.locator(".st-key-clickable_recipes .points path").nth(1).click(force=True)
+    page.get_by_role("button", name="Open 2 in the profiler").click()
+    expect(page.get_by_role("spinbutton", name="Annealing")).to_have_value(re.compile(r"^21\b"))

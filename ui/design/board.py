@@ -40,7 +40,9 @@ class Board:
         self.change(lambda goal: goal.with_aim(name, way, value))
 
     def replace(self, goal: Goal) -> None:
-        vars(self.designing).update(vars(Designing.of(goal)), shows_runs=self.designing.shows_runs)
+        """A goal from a file is taken as it stands, so that it gives what the command gives."""
+        self.designing.goal, self.designing.is_stated = goal, goal != Goal()
+        self.designing.aims_are_chosen = goal.wants_something
         forget_edits()
 
 

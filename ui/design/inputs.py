@@ -10,7 +10,7 @@ import streamlit as st
 from swarmfit.errors import InputError
 from swarmfit.use.design.goal import COST, Goal
 from swarmfit.use.design.space.levers import Lever
-from swarmfit.words import figure
+from swarmfit.words import among
 from ui.design.board import Board, edition, forget_edits
 from ui.widgets import show
 from ui.widgets.controls import attempt, complaint, key_of
@@ -54,7 +54,10 @@ def _number_row(goal: Goal, lever: Lever, lists: dict[str, str]) -> dict[str, fl
     cells: dict[str, object] = dict(zip(ENDS, goal.bounds.get(lever.name, (None, None)), strict=True))
     cells |= {FIXED: goal.fixed.get(lever.name), STEP: goal.steps.get(lever.name)}
     cells |= {id: goal.prices.get(name, {}).get(lever.name) for id, name in lists.items()}
-    named = {"Input": lever.name, "Measured": f"{figure(lever.low)} to {figure(lever.high)}"}
+    named = {
+        "Input": lever.name,
+        "Measured": " to ".join(among(end, lever.high - lever.low) for end in (lever.low, lever.high)),
+    }
     return {**named, **{column: cell if isinstance(cell, float) else None for column, cell in cells.items()}}
 
 

@@ -9,7 +9,7 @@ from swarmfit.present.digits import number_format, written
 from swarmfit.use.design.goal import Aim, Goal
 from swarmfit.use.design.recipes import Recipes
 from swarmfit.use.design.runs.batch import REASON, Batch
-from swarmfit.words import count, exactly, figure, joined, odds
+from swarmfit.words import among, count, exactly, figure, joined, odds
 
 LEADING = 5
 MEASURED = "Best measured"
@@ -44,7 +44,7 @@ def headline(recipes: Recipes) -> str:
         return recipes.shortfall
     goal, best = recipes.goal, recipes.values.iloc[0]
     reached = [
-        f"{aim.name} {'of' if aim.name in goal.prices else 'predicted at'} {_value(best[aim.name])}"
+        f"{aim.name} {'of' if aim.name in goal.prices else 'predicted at'} {_value(recipes, aim.name, best[aim.name])}"
         for aim in goal.aims
     ]
     if recipes.chances is not None:
@@ -62,7 +62,7 @@ def against_measured(recipes: Recipes) -> str:
         return "The best row already measured is shown beside the recipes."
     (aim,) = recipes.goal.aims
     ours, theirs = recipes.values[aim.name].iloc[0], recipes.measured[aim.name].iloc[0]
-    said = f"The best row already measured within the goal has {aim.name} of {_value(theirs)}."
+    said = f"The best row already measured within the goal has {aim.name} of {_value(recipes, aim.name, theirs)}."
     return said if aim.loss(ours) <= aim.loss(theirs) else f"{said} That is better, but one measurement can be lucky."
 
 
@@ -86,7 +86,9 @@ def recipe_table(recipes: Recipes, places: list[int]) -> pd.DataFrame:
     for name, values in recipes.values.items():
         if (interval := recipes.intervals.get(str(name))) is None:
             rows[str(name)] = (
-                [_value(each) for each in (*values, *measured[name])] if name not in recipes.inputs else []
+                [_value(recipes, str(name), each) for each in (*values, *measured[name])]
+                if name not in recipes.inputs
+                else []
             )
             continue
         form = number_format(interval)
@@ -125,7 +127,7 @@ def to_gain(batch: Batch) -> str:
     aim, values, _, best, gain = batch.progress
     if np.isnan(best[-1]):
         return "No row measured so far meets the goal."
-    said = f"The best {aim.name} so far is {_value(best[-1])}."
+    said = f"The best {aim.name} so far is {among(best[-1], float(np.nanstd(values)))}."
     if gain is None:
         return said
     if gain < 0.01 * np.nanstd(values):
@@ -133,8 +135,8 @@ def to_gain(batch: Batch) -> str:
     return f"{said} By the model's reckoning, about {figure(gain, 2)} is still to be gained."
 
 
-def _value(value: float) -> str:
-    return figure(value, 4)
+def _value(recipes: Recipes, name: str, value: float) -> str:
+    return written(value, number_format(recipes.intervals[name])) if name in recipes.intervals else figure(value, 4)
 
 
 def _cells(column: pd.Series) -> list[str]:

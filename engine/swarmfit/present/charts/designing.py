@@ -11,7 +11,7 @@ from swarmfit.present.recommending import MEASURED, titles
 from swarmfit.use.design.recipes import Recipes
 from swarmfit.use.design.runs.batch import Progress
 
-_HOVER = "%{text}: %{x:.4g}, %{y:.4g}<extra></extra>"
+_HOVER = "%{text}: %{x}, %{y}<extra></extra>"
 _STAR = {"color": ORANGE, "size": 13, "symbol": "star"}
 
 
@@ -39,7 +39,7 @@ def recipes_chart(recipes: Recipes, chosen: int = 0) -> go.Figure:
             textfont={"color": "white", "size": 11},
             marker={"color": np.where(numbers == chosen + 1, RED, BLUE), "size": 20},
             unselected={"marker": {"opacity": 1}, "textfont": {"color": "white"}},
-            hovertemplate="Recipe " + (_HOVER if across else "%{text}: %{y:.4g}<extra></extra>"),
+            hovertemplate="Recipe " + (_HOVER if across else "%{text}: %{y}<extra></extra>"),
         )
     )
     if has_best:
@@ -63,7 +63,7 @@ def progress_chart(progress: Progress) -> go.Figure:
     aim, values, counts, best, gain = progress
     rows, some = np.arange(len(values)) + 1, thinned(len(values), MOST_POINTS)
     steps = np.unique(np.r_[np.flatnonzero(np.diff(np.nan_to_num(best), prepend=np.inf)), len(best) - 1])
-    hover = "Row %{x}: %{y:.4g}<extra></extra>"
+    hover = "Row %{x}: %{y}<extra></extra>"
     kinds = ("Measured", some[counts[some]], "circle"), ("Outside the goal", some[~counts[some]], "circle-open")
     figure = canvas(
         *(
@@ -93,7 +93,7 @@ def progress_chart(progress: Progress) -> go.Figure:
             name="Still to be gained",
             mode="lines+markers",
             line={"color": GREEN, "dash": "dot"},
-            hovertemplate="%{y:.4g}<extra></extra>",
+            hovertemplate="%{y}<extra></extra>",
         )
     return styled(figure, "Measured rows, in order", aim.name, height=320, showlegend=True)
 

@@ -55,7 +55,7 @@ class Measured:
 def survey(models: Sequence[FittedModel]) -> tuple[tuple[Lever, ...], tuple[Limit, ...], dict[str, float]]:
     """What a goal can be stated in: the inputs, their constant sums, and the targets with a usual value of each."""
     measured = Measured.of(models)
-    usual = {name: float(f"{np.nanmedian(values):.3g}") for name, values in measured.values.items()}
+    usual = {name: float(np.nanquantile(values, 0.5, method="lower")) for name, values in measured.values.items()}
     return measured.levers, tuple(mixtures(measured.levers, measured.points)), usual
 
 

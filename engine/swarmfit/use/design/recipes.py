@@ -20,6 +20,7 @@ from swarmfit.use.design.measures import Measures
 from swarmfit.use.design.outcomes import cautions, outcomes, require_count
 from swarmfit.use.design.space.bounding import search_region, stated_region
 from swarmfit.use.design.space.levers import as_table
+from swarmfit.words import among
 
 MOST_RECIPES = 200
 
@@ -97,7 +98,8 @@ def _binding(judge: Judge, nearest: Floats) -> list[Note]:
     overshoots = {name: float(over[0]) for name, over in measures.overshoots(lows, highs).items()}
     said, reached = ([note("unreachable", chance=sure)], judge.chance(guarded)[0]) if guarded else ([], 0.0)
     for name in [name for name in overshoots if overshoots[name] > 0] or [max(overshoots, key=overshoots.__getitem__)]:
-        wanted, low, high = measures.requirements[name], lows[name][0], highs[name][0]
+        wanted = measures.requirements[name]
+        low, high = (among(ends[name][0], measures.units[name]) for ends in (lows, highs))
         side = "at_most" if wanted.low is None else "at_least" if wanted.high is None else "between"
         kind = "binds_price" if name in prices else f"binds_{side}" if overshoots[name] > 0 else "binds_together"
         said.append(note(kind, name=name, wanted=str(wanted), low=low, high=high, chance=sure, reached=reached))

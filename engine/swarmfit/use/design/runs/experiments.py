@@ -59,11 +59,8 @@ def next_experiments(
             chosen, reasons, to_gain = _to_find_the_best(prospects, pool, started, chooser, size, count)
         else:
             some = random.permutation(len(pool))[: size + SHORTLIST]
-            chosen, reasons, to_gain = (
-                some[_to_learn(oracles, pool[some], started, ruler, count)],
-                [note("run_telling")] * count,
-                None,
-            )
+            chosen = some[_to_learn(oracles, pool[some], started, ruler, count)]
+            reasons, to_gain = [note("run_telling")] * count, None
         table = outcomes(oracles, measures, pool[chosen], level).assign(**{REASON: list(map(str, reasons))})
     inputs = as_table(levers, pool[chosen])
     # Going where nothing was measured is what an experiment is for, and a rough model is no reason to stop.
