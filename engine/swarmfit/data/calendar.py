@@ -28,6 +28,7 @@ class Calendar:
     day: int = 1  # of the month; 31 is its end
     slots: Floats | None = None  # the seconds of a week at which it ticks, if it steps by those
     is_regular: bool = True
+    decimals: int | None = None  # of numbers that were all rounded to a few
 
     @classmethod
     def of(cls, times: Floats, is_date: bool = False, zone: str | None = None) -> "Calendar":
@@ -38,7 +39,9 @@ class Calendar:
         usual = np.quantile(steps, 0.5, method="lower")
         alike = steps[np.abs(steps / usual - 1) < 0.2]
         even = cls(float(times[-1]), float(alike.mean()), is_date, zone)
-        if is_date:
+        if not is_date:
+            even = replace(even, decimals=next((n for n in range(7) if (times.round(n) == times).all()), None))
+        else:
             even = replace(even, tick=max(round(np.median(alike) * DAY, 3), 1e-3) / DAY)
         calendar = (is_date and (even._by_months(times) or even._by_week(times))) or even
         is_regular = np.mean(np.abs(np.diff(calendar.counts(times)) - 1) < 0.2) >= MOSTLY
@@ -61,7 +64,8 @@ class Calendar:
         if self.is_date and self.last + steps * self.tick * (7 if self.slots is not None else 1) > LATEST:
             raise InputError(f"{steps:,} steps reach beyond any calendar. Ask for fewer.")
         if not self.months and self.slots is None:
-            return np.asarray(self.last + self.tick * ahead)
+            times = self.last + self.tick * ahead
+            return np.asarray(times if self.decimals is None else times.round(self.decimals))
         last = self._on_the_wall(np.array([self.last]))
         if self.slots is None:
             months = pd.period_range(last[0], periods=self.months * steps + 1, freq="M")[self.months :: self.months]

@@ -88,8 +88,18 @@ class Fit:
             notes=(*self.dataset.notes, *self.notes),
             misses=Misses(self.held_rows, self.calibrated.held_out.normal_scores(self.dataset.y[self.held_rows])),
             unused=tuple(each for each in self.dataset.preparation.columns if each.name not in steps.problem.owners),
-            past=remembered(self.dataset, preparation, predictor) if data.validation == "time" else None,
+            past=remembered(self.dataset, preparation, predictor, self._response_on)
+            if data.validation == "time"
+            else None,
         )
+
+    def _response_on(self, places: Indices) -> Response:
+        """With its parameters as they were tuned, but only these of the training rows."""
+        steps = self.steps
+        problem = steps.problem.take(places[steps.screened.kept[places] | ~steps.screened.kept[places].any()])
+        if steps.baseline and isinstance(learner := BASELINES[steps.baseline].method, Learner):
+            return learner.learn(problem)
+        return Blend(steps.tuned.members, problem.rows)
 
     def _predictor(self) -> Predictor:
         steps, name = self.steps, self.dataset.data.target

@@ -56,8 +56,8 @@ class Ageing:
         edges = np.unique(np.geomspace(usual, ages.max(initial=usual), BINS + 1).round())
         for low, high in pairwise(edges):
             if (own := (ages > low) & (ages <= high)).sum() >= FEWEST_ERRORS:
-                # Errors that overlap are one piece of evidence, as in Student's interval.
-                doubt = stdtrit(max(span / high, 3), 0.975) / stdtrit(max(span / usual, 3), 0.975)
+                # Errors that overlap are little evidence, which widens them as in Student's interval.
+                doubt = np.divide(*stdtrit(np.maximum(2 * span / np.array([high, usual]), 4), 0.975))
                 points.append((float(ages[own].mean()), float(doubt * np.sqrt(np.mean(sizes[own] ** 2)))))
         found, factors = np.array(points).T
         return cls(found, np.maximum.accumulate(factors))

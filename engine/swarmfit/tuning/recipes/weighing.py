@@ -75,9 +75,9 @@ def weigh_forward(candidates: list[Candidate], problem: Problem) -> tuple[Member
     """By the error on later rows alone. The likelihood rewards filling gaps, which says little of forecasting."""
     members = [candidate.member for candidate in candidates]
     if problem.time is not None or problem.own_past:
-        best_of_forms = {each.member.form: each.member for each in sorted(candidates, key=lambda each: -each.cost)}
-        members = list(best_of_forms.values())
-        return _weightiest(members, forecast_weights(members, problem))
+        best = {each.member.form: each for each in sorted(candidates, key=lambda each: -each.cost)}.values()
+        members, costs = [each.member for each in best], np.array([each.cost for each in best])
+        return _weightiest(members, forecast_weights(members, costs, problem))
     errors = np.log([max(forward_rmse(member, problem), FINEST) for member in members])
     return _weightiest(members, softmax(-errors / ERROR_SOFTNESS))
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import ndtri, softmax, stdtrit
 
 from swarmfit.arrays import Flags, Floats, Indices, thinned
 from swarmfit.fitted.blend import Blend, Member
@@ -18,8 +18,9 @@ REACH = 0.25
 ORIGINS, HORIZONS = 60, 24
 # Errors are compared in blocks. A form that is a third worse, by three standard errors, keeps 40% of its weight.
 BLOCKS, LENIENCE = 8, 3.0
-# The growth of an error with distance is taken to be known with this many degrees of freedom.
-FAR_FREEDOM = 7
+# A form keeps a third of its weight with this much less log evidence than the best.
+FAR_BEHIND = 25.0
+TURNS = 7  # the degrees of freedom with which the wandering of a slope is taken to be known
 
 
 def pairs(origins: Indices, gap: int, reach: int, rows: int) -> tuple[Indices, Indices]:
@@ -28,8 +29,8 @@ def pairs(origins: Indices, gap: int, reach: int, rows: int) -> tuple[Indices, I
     return np.broadcast_to(np.maximum(origins[:, None] - gap, 1), later.shape)[later < rows], later[later < rows]
 
 
-def forecast_weights(members: Sequence[Member], problem: Problem) -> Floats:
-    """Even shares, but for the forms that forecast both surely and much worse than the best.
+def forecast_weights(members: Sequence[Member], costs: Floats, problem: Problem) -> Floats:
+    """Even shares, but for the forms that forecast both surely and much worse than the best, or fit far worse.
 
     A series holds few independent forecasts, so weights that followed the errors closely would follow their luck.
     """
@@ -45,6 +46,8 @@ def forecast_weights(members: Sequence[Member], problem: Problem) -> Floats:
     best = errors[errors.mean(axis=1).argmin()]
     surely = (errors - best).mean(axis=1) / ((errors - best).std(axis=1) + FINEST) * np.sqrt(len(blocks) - 1)
     weights = np.exp(-(surely**2) * np.log(errors.mean(axis=1) / best.mean()) / LENIENCE)
+    if not problem.scheme.gap:  # errors that overlap would pass for evidence
+        weights = softmax(np.log(weights + 1e-300) - ((costs - costs.min()) / FAR_BEHIND) ** 2)
     return np.asarray(weights / weights.sum())
 
 
@@ -67,12 +70,22 @@ def by_rolling_origins(
     calibration = Calibration.fit(actual[is_next], centre[is_next], spread[is_next], even=True)
     far, ahead = ~is_next, time[later] - time[known - 1]
     needed = calibration.drift_needed(actual[far], centre[far], spread[far], ahead[far], 0.95)
-    furthest, spreads = later - known > 0.75 * np.max(later - known) - 1, calibration.spreads(centre, spread)
-    # A series holds few stretches so long, so the growth is itself in doubt, as a deviation is in Student's interval.
-    growth = np.sqrt(np.maximum(spreads**2 - np.median(spreads[is_next]) ** 2, 0.0)) / np.maximum(ahead, problem.tick)
-    doubt = float(np.median(growth[furthest]) * np.sqrt((stdtrit(FAR_FREEDOM, 0.975) / ndtri(0.975)) ** 2 - 1))
-    widening = np.hypot(1.0, needed * ahead / spreads)[furthest]
+    share, spreads = (later - known + 1) / np.max(later - known + 1), calibration.spreads(centre, spread)
+    widening = np.hypot(1.0, needed * ahead / spreads)[share > 0.75]
+    doubt = _doubt_of_slope(np.maximum(spread, spreads), np.maximum(ahead, problem.tick), share, is_next)
     return replace(calibration, drift=float(np.hypot(needed, doubt))), float(np.median(widening))
+
+
+def _doubt_of_slope(spreads: Floats, ahead: Floats, share: Floats, is_next: Flags) -> float:
+    """A drift for the variance that grows faster than a random walk's. `share` is of the furthest distance tried.
+
+    Every row tells of a walk's steps, but a series holds only a few turns of its slope. So that part is widened, as a
+    deviation from few values is in Student's interval.
+    """
+    rates = (spreads**2 - np.median(spreads[is_next]) ** 2) / ahead
+    far, near = share > 0.75, share <= max(0.4, share.min())
+    faster = max(np.median(rates[far]) - np.quantile(rates[near], 0.75), 0.0) / np.median(ahead[far])
+    return float(np.sqrt(faster * ((stdtrit(TURNS, 0.975) / ndtri(0.975)) ** 2 - 1)))
 
 
 def _forecasts(

@@ -1,5 +1,6 @@
 """What a model keeps of its series, and how its errors grow as the target's last value ages."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
@@ -7,20 +8,18 @@ import numpy as np
 
 from swarmfit.arrays import Floats, Indices, thinned
 from swarmfit.data.encoding import Column
-from swarmfit.fitted.blend import Blend
-from swarmfit.fitted.predictor import Predictor
+from swarmfit.fitted.predictor import Predictor, Response
 from swarmfit.fitted.preparation import Preparation
 from swarmfit.fitted.series.ageing import Ageing, Lags, ages_of, latest
 from swarmfit.fitted.series.following import Follower
 from swarmfit.fitted.series.log import Log, clock_of, times_of
 from swarmfit.fitted.series.past import Past
-from swarmfit.parallel.blas import one_blas_thread
 from swarmfit.tuning.dataset import Dataset
 from swarmfit.tuning.problem import EXACT_ROWS
 from swarmfit.tuning.series.origins import REACH
 
-# Each third of the later half is forecast by the model as it stood before that third.
-STARTS = (1 / 2, 2 / 3, 5 / 6, 1)
+# Each third of the later half is forecast by the model as it stood before it. These shares of the rows are left.
+LEFT = (1 / 2, 1 / 3, 1 / 6, 0)
 ORIGINS, FURTHEST, SCORED = 16, 120, 16
 
 
@@ -33,49 +32,50 @@ def log_of(dataset: Dataset, preparation: Preparation) -> tuple[Log, Column | No
     return Log.of(frame, rows, times, preparation, dataset.data.target).take(dataset.order), clock
 
 
-def remembered(dataset: Dataset, preparation: Preparation, predictor: Predictor) -> Past:
-    """It ends with the last training row; or for a model that looks back, with the rows that await their target."""
+def remembered(
+    dataset: Dataset, preparation: Preparation, predictor: Predictor, before: Callable[[Indices], Response]
+) -> Past:
+    """It ends with the last training row; or for a model that looks back, with the rows that await their target.
+
+    `before` gives the model as it would be with only some of the training rows.
+    """
     (log, clock), measured = log_of(dataset, preparation), np.argsort(dataset.order)[dataset.train]
     log = log if preparation.reach and not len(dataset.test) else log.take(slice(measured.max() + 1))
     past = Past(log, clock, int(np.quantile(np.diff(measured), 0.5, method="higher")))
     if len(Lags.of(preparation, dataset.data.target).backs):
         follower = Follower(past, preparation, predictor, dataset.data.target)
-        past = replace(past, ageing=_ageing(follower, measured, False), blind_ageing=_ageing(follower, measured, True))
+        cuts = len(measured) - (np.array(LEFT) * min(len(measured), EXACT_ROWS)).astype(int)
+        blocks = []
+        for first, last in pairwise(np.unique(cuts)):
+            places = np.arange(first)[-EXACT_ROWS:]
+            known = predictor.scaling.apply(log.x[measured[places]])
+            blocks.append((replace(predictor, response=before(places), known=known), measured[first:last]))
+        usual = int(np.quantile(ages_of(log.y, follower.lags.backs.min())[measured], 0.5, method="higher"))
+        ageing, blind_ageing = (_ageing(follower, blocks, usual, is_blind) for is_blind in (False, True))
+        past = replace(past, ageing=ageing, blind_ageing=blind_ageing)
     return past.remembering(log.take(np.argsort(log.times, kind="stable")), preparation.reach)
 
 
-def _ageing(follower: Follower, measured: Indices, is_blind: bool) -> Ageing:
-    log, predictor, measured = follower.past.log, follower.predictor, measured[-EXACT_ROWS:]
-    usual = int(np.quantile(ages_of(log.y, follower.lags.backs.min())[measured], 0.5, method="higher"))
-    furthest = usual + min(int(REACH * np.ptp(measured)), FURTHEST * follower.past.spacing)
-    cuts, fresh, ages, sizes = (np.array(STARTS) * len(measured)).astype(int), [], [], []
-    for first, last in pairwise(cuts):
-        if first == last:
-            continue
-        earlier = replace(follower, predictor=_without_last(predictor, len(measured) - first))
-        origins = measured[first:last][thinned(last - first, ORIGINS)]
-        x, rows, ahead = rolled_out(earlier, log, origins, furthest, is_blind)
-        fresh.append(_sizes(earlier.predictor, log.x[measured[first:last]], log.y[measured[first:last]]))
+def _ageing(follower: Follower, blocks: list[tuple[Predictor, Indices]], usual: int, is_blind: bool) -> Ageing:
+    """Each block of measured rows comes with a predictor that has not seen it."""
+    log, span = follower.past.log, int(blocks[-1][1][-1] - blocks[0][1][0])
+    furthest = usual + min(int(REACH * span / LEFT[0]), FURTHEST * follower.past.spacing)
+    fresh, ages, sizes = [], [], []
+    for predictor, measured in blocks:
+        origins = measured[thinned(len(measured), ORIGINS)]
+        x, rows, ahead = rolled_out(replace(follower, predictor=predictor), log, origins, furthest, is_blind)
+        fresh.append(_sizes(predictor, log.x[measured], log.y[measured]))
         ages.append(ahead)
-        sizes.append(_sizes(earlier.predictor, x, log.y[rows]))
+        sizes.append(_sizes(predictor, x, log.y[rows]))
     unit = max(float(np.sqrt(np.mean(np.concatenate(fresh) ** 2))), 1e-9)
-    return Ageing.fit(usual, np.concatenate(ages), np.concatenate(sizes) / unit, int(np.ptp(measured[cuts[0] :])))
-
-
-def _without_last(predictor: Predictor, rows: int) -> Predictor:
-    """A baseline has too few parameters to remember rows by."""
-    if not isinstance(blend := predictor.response, Blend):
-        return predictor
-    kept = np.arange(max(len(blend.rows) - rows, 2))[-EXACT_ROWS:]
-    return replace(predictor, response=replace(blend, rows=blend.rows.take(kept), local=False))
+    return Ageing.fit(usual, np.concatenate(ages), np.concatenate(sizes) / unit, span)
 
 
 def _sizes(predictor: Predictor, x: Floats, y: Floats) -> Floats:
     if not len(y):
         return y
-    with one_blas_thread():
-        centre, spread = predictor.response.predict(predictor.scaling.apply(x))
-    return np.asarray(np.abs(predictor.target.latent(y) - centre) / predictor.calibration.spreads(centre, spread))
+    predicted = predictor.predict(x)
+    return np.asarray(np.abs(predictor.target.latent(y) - predicted.centre) / predicted.spread)
 
 
 def rolled_out(
