@@ -1,6 +1,6 @@
-"""Choice of inputs, warm starts, the joint model and the two time series.
+"""Choice of inputs, warm starts and the joint model.
 
-Usage: extensions.py [selection | warm | joint | series] ...
+Usage: extensions.py [selection | warm | joint] ...
 """
 
 import sys
@@ -11,12 +11,7 @@ from joblib import Parallel, delayed
 from sklearn.datasets import make_friedman1
 
 from swarmfit import BSALSSVM, PSOGPR, read_table
-from swarmfit.cli.output import carry_out
 from swarmfit.data.examples import reference_problem
-from swarmfit.study.checks.suggest import suggest
-from swarmfit.study.planning import plan
-from swarmfit.study.source import Source
-from swarmfit.study.spec import Study
 
 Kind = type[PSOGPR | BSALSSVM]
 
@@ -74,22 +69,7 @@ def joint() -> None:
     show([dict(zip(("cooling_load alone", "jointly with heating_load"), np.mean(errors, axis=0), strict=True))])
 
 
-def series() -> None:
-    results = []
-    for name, delay in (("mauna_loa_co2", None), ("debutanizer", 8)):
-        source = Source.of(name, read_table(DATA / f"{name}.csv"))
-        study = Study(data=suggest(source).changed(delay=delay))
-        for task, run in carry_out(source, study, plan(source, study, ["linear", "last"]), -1).finished:
-            scores = run.parts["test"].scores
-            results.append(
-                {"Set": name, "Model": task.label}
-                | {key: scores[key] for key in ("rmse", "r2", "coverage")}
-                | {"Seconds": run.seconds}
-            )
-    show(results)
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (selection, warm, joint, series)}
+    parts = {part.__name__: part for part in (selection, warm, joint)}
     for name in sys.argv[1:] or parts:
         parts[name]()

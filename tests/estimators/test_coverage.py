@@ -10,7 +10,7 @@ from swarmfit.fitted.distribution import TargetMap
 
 @pytest.mark.parametrize("kind", [PSOGPR, BSALSSVM])
 def test_classic_intervals_hold_on_the_reference_problem(kind):
-    """The search is cut short for speed. benchmarks/coverage.py runs it to its full budget."""
+    """The search is cut short for speed. benchmarks/interval_coverage.py runs it to its full budget."""
     fresh, shares = reference_problem(5000, seed=1000).to_numpy(), []
     for seed in range(20):
         rows = reference_problem(320, seed).to_numpy()

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from swarmfit.analysis.seasons import find_seasons, find_tick
+from swarmfit.analysis.series import find_period
 from swarmfit.data.calendar import Calendar
 from swarmfit.data.cells import as_numbers
 
@@ -40,5 +41,5 @@ def test_seasons_are_found_under_a_random_walk(freq, periods):
     for seed in range(10):
         y = np.random.default_rng(seed).normal(size=rows).cumsum()
         y += sum(period / 2 * np.sin(2 * np.pi * np.arange(rows) / period) for period in periods)
-        found.append(find_seasons(time, y, find_tick(time), None))
+        found.append(find_seasons(time, y, find_tick(time), find_period(time, y)))
     assert found.count(periods) >= 9

@@ -37,7 +37,8 @@ def find_seasons(time: Floats, y: Floats, tick: float, cycle: float | None) -> t
         peak = cycle / tick
         blur = 0.25 * peak / np.ptp(ticks)  # how far a peak can lie from its period, as a share of that
         if not any(abs(size / peak / max(round(size / peak), 1) - 1) < blur for size in found):
-            found.append(next((size for size in usual if abs(size / peak - 1) < blur), peak))
+            alike = [size for size in usual if abs(size / peak - 1) < blur]
+            found += alike[:1] or [peak] * _is_no_accident(ticks, y[-LATEST_ROWS:], peak)
     return tuple(sorted(map(float, found[:MOST_SEASONS])))
 
 
@@ -56,6 +57,15 @@ def _clear_in_steps(ticks: Floats, y: Floats, periods: Iterable[float]) -> list[
     return [
         size for size in found if not any(size < other <= 2 * MOST_HARMONICS and other % size == 0 for other in found)
     ]
+
+
+def _is_no_accident(ticks: Floats, y: Floats, period: float) -> bool:
+    """A random walk's spectrum has peaks too. In steps of an eighth of the cycle, one must beat every other period."""
+    size = max(int(period / 8 * len(y) / (np.ptp(ticks) + 1)), 1)
+    ticks, y = (each[len(y) % size :].reshape(-1, size).mean(axis=1) for each in (ticks, y))
+    angles, level = 2 * np.pi * ticks / period, np.ones((len(y) - 1, 1))
+    wave = np.diff([np.sin(angles), np.cos(angles)]).T
+    return _chance(np.diff(y), level, np.hstack([level, wave])) < BY_CHANCE / len(y)
 
 
 def _waves(ticks: Floats, period: float) -> Floats:

@@ -74,6 +74,11 @@ class FittedModel:
         return rows, stale, notes
 
     @property
+    def rows_late(self) -> int:
+        """Its delay, counted in measured rows."""
+        return -(-(self.data.delay or 1) // (self.past.spacing if self.past else 1))
+
+    @property
     def follower(self) -> Follower | None:
         return Follower(self.past, self.preparation, self.predictor, self.data.target) if self.past else None
 

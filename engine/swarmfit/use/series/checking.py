@@ -80,8 +80,14 @@ def checks(models: Sequence[FittedModel], frame: pd.DataFrame, level: float = 0.
 
 
 def runs_of(model: FittedModel) -> float:
-    """How closely one held-out error followed another, where that is not the wandering that the model allows for."""
-    return autocorrelation(model.misses.scores) if model.past and model.misses and not model.predictor.wanders else 0.0
+    """How closely one error follows another, besides any wandering that the model allows for.
+
+    With a target that is known late, two rows share all but one of the steps that neither could see.
+    """
+    if not (model.past and model.misses):
+        return 0.0
+    overlap = 1 - 1 / model.rows_late
+    return overlap if model.predictor.wanders else max(overlap, autocorrelation(model.misses.scores))
 
 
 def _shared(model: FittedModel, news: News) -> float:

@@ -58,7 +58,7 @@ def update(model: FittedModel, frame: pd.DataFrame) -> Update:
     floor = None if floor is None or (news.actual < floor).any() else floor
     ceiling = None if ceiling is None or (news.actual > ceiling).any() else ceiling
     predictor = replace(predictor, target=replace(predictor.target, limits=(floor, ceiling)))
-    waiting = -(-(model.data.delay or 1) // (model.past.spacing if model.past else 1)) - 1
+    waiting = model.rows_late - 1
     with one_blas_thread():
         for start in range(0, len(news.places), AT_ONCE):
             some = slice(start, start + AT_ONCE)

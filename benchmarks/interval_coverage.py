@@ -1,6 +1,6 @@
 """Pooled coverage of fresh rows on simulated tables, for both models and every preset.
 
-Usage: coverage.py [PRESET ...]
+Usage: interval_coverage.py [PRESET ...]
 """
 
 import sys
