@@ -28,7 +28,7 @@ FEWEST_ROWS = 3
 EXACT_ROWS = 2000
 CALIBRATION_FOLDS = 5
 CALIBRATION_ROWS = 1500  # held out, in one fold, from a longer table
-WIDE = 16
+WIDE, VERY_WIDE = 16, (48, 150)
 FEW_GROUPS = 30
 PILED_SHARE = 0.1
 
@@ -95,6 +95,12 @@ class Problem:
     def size(self) -> tuple[int, int]:
         """Its rows, and its inputs with each category as one."""
         return len(self.rows), len(self.names) - sum(len(category) - 1 for category in self.categories)
+
+    @property
+    def is_very_wide(self) -> bool:
+        """Its kernels read too many inputs to give each a parameter."""
+        rows, inputs = self.size
+        return self.kernel_inputs is None and inputs > np.clip(rows / 2, *VERY_WIDE)
 
     @property
     def is_series(self) -> bool:

@@ -63,7 +63,7 @@ class RefinedGPR(Recipe):
             forms.insert(0, make_form(problem, ("rbf",), trend=True))
         forms += supple_forms(problem, ("matern32",))
         rich = make_form(problem, self.rich_kernels, trend=True, warp_inputs=True, transform="boxcox")
-        if problem.rows_off_the_pile < ROWS_PER_PARAMETER * len(rich.slots):
+        if problem.is_very_wide or problem.rows_off_the_pile < ROWS_PER_PARAMETER * len(rich.slots):
             rich = make_form(problem, ("matern52",), trend=True, warp_inputs=True, transform="boxcox")
         if problem.rows_off_the_pile >= len(rich.slots):
             forms.append(rich)

@@ -87,6 +87,7 @@ def make_form(
     transform = "none" if problem.is_piled else transform
     transform = "boxcox" if problem.in_decades else transform
     columns = problem.kernel_inputs or range(x.shape[1])
+    per_input, warp_inputs = (wanted and not problem.is_very_wide for wanted in (per_input, warp_inputs))
     warps, categories = settled("warp_inputs", warp_inputs), _tied(problem, columns)
     numbers = sorted(set(columns).difference(*problem.categories))
     bendable = [j for j in numbers if len(np.unique(x[:, j])) > 2] if warps else []
