@@ -95,7 +95,7 @@ async def visit(page: Page, file: Path) -> Row:
     await opens(page, "Predict")
     changes["what-if"] = await what_if_milliseconds(page)
     await opens(page, "Data")
-    await page.get_by_text("Split, scaling, codes and limits").click()
+    await page.get_by_text("Split, codes, limits and errors").click()
     await page.locator("[class*=_test_share]").get_by_role("slider").focus()
     changes["split"] = await milliseconds(page, page.keyboard.press("ArrowRight"))
     row["Control, ms"] = slowest(changes)

@@ -44,7 +44,7 @@ with top, st.container(horizontal=True, vertical_alignment="center"):
 with controls:
     pick_columns(visitor)
     pick_validation(visitor)
-    show.folded("Split, scaling, codes and limits", "split_settings", lambda: pick_split(visitor))
+    show.folded("Split, codes, limits and errors", "split_settings", lambda: pick_split(visitor))
 
 with view:
     with st.container():

@@ -12,7 +12,11 @@ from ui.widgets.controls import button, data_fields
 from ui.widgets.text import plain
 
 MOST_CARDS = 6
-REMEDIES = {"time": ("Use time order", "Shuffle instead"), "groups": ("Test on new groups", "Shuffle instead")}
+REMEDIES = {
+    "errors": ("Weigh rows by it", "Ignore it"),
+    "time": ("Use time order", "Shuffle instead"),
+    "groups": ("Test on new groups", "Shuffle instead"),
+}
 
 
 def show_checks(visitor: Visitor, notes: list[Note]) -> None:

@@ -5,8 +5,10 @@ from functools import partial
 
 import streamlit as st
 
+from swarmfit.data.ends import End
 from swarmfit.errors import InputError
 from swarmfit.study.spec import Study
+from swarmfit.tuning.posing import found_ends
 from ui.state.visitor import Visitor
 from ui.widgets.controls import Fields, button, choice, control, data_fields, empty_box, file_box, forget_complaint
 from ui.widgets.text import plain
@@ -179,10 +181,28 @@ def pick_split(visitor: Visitor) -> None:
     )
     for place, target in enumerate(visitor.study.data.targets):
         _pick_limits(visitor, target, f"limit{place or ''}")
+        _pick_errors(visitor, target, f"errors{place or ''}")
+
+
+def _pick_errors(visitor: Visitor, target: str, key: str) -> None:
+    data = visitor.study.data
+    columns = {name: name for name in visitor.source.columns_of("number") if name != target}
+    choice(
+        f"Measurement error of {plain(target)}",
+        key,
+        dict(data.errors).get(target),
+        lambda name: data_fields(visitor).set(**visitor.study.data.stating_errors({target: name})),
+        {None: "(none stated)", **columns},
+        help="A column such as a standard deviation. A row with a large error counts for less.",
+    )
 
 
 def _pick_limits(visitor: Visitor, target: str, key: str) -> None:
-    limits = visitor.study.for_target(target).gpr.limits
+    own = visitor.study.for_target(target)
+    found: list[End | None] = [None, None]
+    with suppress(InputError):  # the page reports it
+        found = found_ends(visitor.source.dataset(own.data), own.gpr)
+    limits = own.gpr.limits
     for side, name in enumerate(("Lowest", "Highest")):
         control(
             partial(st.number_input, value=None),
@@ -191,6 +211,6 @@ def _pick_limits(visitor: Visitor, target: str, key: str) -> None:
             limits[side],
             partial(visitor.set_limit, target, side),
             format="%g",
-            placeholder="No limit",
+            placeholder=f"{end.value:g}, found" if (end := found[side]) else "No limit",
             help="A physical limit, such as 0 for a strength. No prediction or interval passes it.",
         )

@@ -44,6 +44,7 @@ def load(file: Path, reading: Reading, roles: Roles, settings: dict[str, Any]) -
         history=roles.history,
         test_share=roles.test_share,
     )
+    data = data.with_error_columns(roles.errors) if roles.errors else data
     return source, Study.checked({"data": data} | settings)
 
 

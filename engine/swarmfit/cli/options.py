@@ -36,6 +36,9 @@ class Roles:
     drop: Annotated[list[str] | None, Option(help="Switch an input off. Repeatable.")] = None
     keep: Annotated[list[str] | None, Option(help="Switch on an input that a check switched off. Repeatable.")] = None
     category: Annotated[list[str] | None, Option(help="A column whose numbers are only codes. Repeatable.")] = None
+    errors: Annotated[
+        list[str] | None, Option(help="The column of a target's measurement errors. One for each; '' for none.")
+    ] = None
     keep_codes: Annotated[bool, Option("--keep-codes", help="Take codes such as -999 for real numbers.")] = False
     blank_is_zero: Annotated[
         list[str] | None, Option(help="A column in which a blank means none. Repeatable; '' for no column.")

@@ -204,6 +204,8 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         given["weight_by"] = attach(frame, "sample_weight", weights)
         given["group_by"] = None if groups is None else [attach(frame, "groups", groups)]
         data = DataSettings.checked({"target": target, "other_targets": others, "inputs": inputs})
+        if self.errors is not None:
+            data = data.with_error_columns(list(map(str, np.atleast_1d(self.errors))))
         asked = "groups" if groups is not None and self.validation != "time" else self.validation
         return frame, data.told(None if asked == "auto" else asked, **given), list(targets.columns)
 
@@ -245,7 +247,7 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return int(self.random_state if isinstance(self.random_state, int | np.integer) else random.randint(2**31 - 1))
 
 
-_KEPT = (*OF_THE_TABLE, "validation", "random_state", "warm_start", "n_jobs")
+_KEPT = (*OF_THE_TABLE, "errors", "validation", "random_state", "warm_start", "n_jobs")
 
 
 def _one_or_all(by_target: list[Any]) -> Any:

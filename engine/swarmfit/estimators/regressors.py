@@ -48,6 +48,7 @@ class TunedRegressor(Regressor):
         categories: Sequence[str] | None = None,
         keep_codes: bool = False,
         blank_is_zero: Sequence[str] | None = None,
+        errors: str | Sequence[str] | None = None,
         validation: Literal["auto", "random", "time"] = "auto",
         time_column: str | None = None,
         delay: int | None = None,
@@ -81,6 +82,7 @@ class TunedRegressor(Regressor):
         self.categories = categories
         self.keep_codes = keep_codes
         self.blank_is_zero = blank_is_zero
+        self.errors = errors
         self.validation = validation
         self.time_column = time_column
         self.delay = delay
@@ -125,6 +127,7 @@ class Baseline(Regressor):
         categories: Sequence[str] | None = None,
         keep_codes: bool = False,
         blank_is_zero: Sequence[str] | None = None,
+        errors: str | Sequence[str] | None = None,
         validation: Literal["auto", "random", "time"] = "auto",
         time_column: str | None = None,
         delay: int | None = None,
@@ -135,6 +138,7 @@ class Baseline(Regressor):
         self.method, self.limits, self.categories, self.validation = method, limits, categories, validation
         self.time_column, self.delay, self.history, self.gap = time_column, delay, history, gap
         self.keep_codes, self.blank_is_zero, self.random_state = keep_codes, blank_is_zero, random_state
+        self.errors = errors
 
     def _method(self) -> tuple[str, ModelSettings]:
         if self.method not in BASELINES:
@@ -152,5 +156,6 @@ def load(path: str | os.PathLike[str]) -> Regressor:
     given = dict(model.settings) | {name: getattr(data, name) for name in OF_THE_TABLE}
     given = {name: value for name, value in given.items() if value not in ((), {}, (None, None))}
     given |= {"validation": "time" if data.validation == "time" else "random", "random_state": model.seed}
+    given |= {"errors": [dict(data.errors).get(each.target, "") for each in saved.models]} if data.errors else {}
     estimator.set_params(**{k: v for k, v in (given | dict(saved.parameters)).items() if k in estimator.get_params()})
     return estimator.adopt(saved)

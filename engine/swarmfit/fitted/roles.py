@@ -1,6 +1,7 @@
 """What each column of a table is for, and how its rows are held out."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -18,6 +19,7 @@ class DataSettings(Settings):
     inputs: tuple[str, ...]
     categories: tuple[str, ...] = ()  # columns whose numbers are only codes
     weight_by: str | None = None  # a row's noise variance is inversely proportional to this column
+    errors: tuple[tuple[str, str], ...] = ()  # a target, and the column that states its measurement errors
     keep_codes: bool = False  # take numbers such as -999 as they are
     blank_is_zero: tuple[str, ...] | None = None  # None leaves it to the training rows
     # What will be predicted: rows like these, later rows, or new groups.
@@ -42,6 +44,21 @@ class DataSettings(Settings):
     @property
     def targets(self) -> tuple[str, ...]:
         return (self.target, *self.other_targets)
+
+    @property
+    def error_column(self) -> str | None:
+        return dict(self.errors).get(self.target)
+
+    def stating_errors(self, columns: Mapping[str, str | None]) -> dict[str, Any]:
+        """The changes that take these targets' errors from these columns, or from none. Such a column is no input."""
+        errors = [(target, column) for target, column in (dict(self.errors) | dict(columns)).items() if column]
+        return {"errors": errors, "inputs": [name for name in self.inputs if name not in columns.values()]}
+
+    def with_error_columns(self, columns: Sequence[str]) -> Self:
+        """One for each target, in their order. An empty name stands for none."""
+        if len(columns) != len(self.targets):
+            raise InputError(f"Name one column of errors for each of {listing(self.targets)}, or '' for none.")
+        return self.changed(**self.stating_errors(dict(zip(self.targets, columns, strict=True))))
 
     def for_target(self, name: str) -> Self:
         """The same rows and split, with another of the targets in front."""

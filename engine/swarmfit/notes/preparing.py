@@ -43,6 +43,10 @@ WORDINGS = {
     ),
     "no_target": Wording(CHANGE, "{target:name} has no value in {rows:count row}, set aside to be predicted."),
     "no_weight": Wording(CHANGE, "Left out for a weight of zero: {rows:count row}."),
+    "stated_errors": Wording(
+        DETAIL,
+        "A row counts for less, the larger its {column:name}. Intervals are for a {target:name} of the median error.",
+    ),
     "lags": Wording(
         CHANGE,
         "Earlier rows add {inputs:count input}. The first {rows:count row} lack that history, and are not used.",
@@ -70,6 +74,7 @@ WORDINGS = {
         DETAIL,
         "The rows seem to be in time order: a model's errors follow on from row to row (autocorrelation {runs:.2f}).",
     ),
+    "states_errors": Wording(DETAIL, "{column:name} looks like the measurement error of {target:name}."),
     "constant": Wording(DETAIL, "{column:name} is constant.", "{column:names} are constant."),
     "row_names": Wording(DETAIL, "{column:name} names the rows, and does not describe them."),
     "counter": Wording(DETAIL, "{column:name} counts the rows, and is no cause of the target."),
@@ -119,6 +124,8 @@ WORDINGS = {
     "groups_shuffled": Wording(
         GRAVE, "{note} Rows are shuffled all the same, which flatters the scores for new groups."
     ),
+    "as_errors": Wording(CHANGE, "{note} It sets each row's noise, and is no input."),
+    "not_as_errors": Wording(CHANGE, "{note} It is not used as that."),
     "switched_off": Wording(CHANGE, "{note} {columns:they} switched off."),
     "idle_on": Wording(CHANGE, "{note} {columns:they} switched on, which may add only noise."),
     "leak_on": Wording(

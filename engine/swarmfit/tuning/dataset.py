@@ -75,6 +75,14 @@ class Dataset:
         return np.asarray(weights / np.quantile(weights, 0.5, method="higher"))
 
     @cached_property
+    def errors(self) -> Floats | None:
+        """The training rows' stated errors, as multiples of their median. A row that states none has the median."""
+        errors = _stated_errors(self.frame, self.data)[self.train]
+        if not (errors > 0).any():
+            return None
+        return np.nan_to_num(errors / np.median(errors[errors > 0]), nan=1.0)
+
+    @cached_property
     def novelty(self) -> Novelty:
         groups = self.groups if self.data.validation == "groups" else None
         ahead = [np.inf if label == self.preparation.time_column else 0.0 for label in self.preparation.labels]
@@ -113,7 +121,7 @@ def require_columns(frame: pd.DataFrame, names: Iterable[str | None]) -> None:
 def prepare(frame: pd.DataFrame, data: DataSettings, holding: Holding = "test", test_rows: int = 0) -> Dataset:
     """`test_rows` is how many of the last rows came from a test file."""
     named = [*data.targets, *data.inputs, *data.categories, *data.group_by, data.time_column, data.weight_by]
-    require_columns(frame, [*named, *(data.blank_is_zero or ())])
+    require_columns(frame, [*named, data.error_column, *(data.blank_is_zero or ())])
     preparation, weights = _outline(frame, data, test_rows), _weights(frame, data)
     clean = preparation.cleaned(frame)
     y, targets = _target(clean, data.target), np.column_stack([_target(clean, name) for name in sorted(data.targets)])
@@ -142,6 +150,8 @@ def prepare(frame: pd.DataFrame, data: DataSettings, holding: Holding = "test", 
     notes = overlap + preparation.notes(frame, cells, data.target)
     if unknown := np.isnan(y).sum():
         notes.append(note("no_target", target=data.target, rows=unknown))
+    if (_stated_errors(frame, data) > 0).any():
+        notes.append(note("stated_errors", column=data.error_column, target=data.target))
     if weightless := np.sum(weights == 0):
         notes.append(note("no_weight", rows=weightless))
     if reach:
@@ -218,6 +228,17 @@ def _weights(frame: pd.DataFrame, data: DataSettings) -> Floats:
     if not weights.any():
         raise InputError("Every weight is zero.")
     return weights
+
+
+def _stated_errors(frame: pd.DataFrame, data: DataSettings) -> Floats:
+    if (name := data.error_column) is None:
+        return np.full(len(frame), np.nan)
+    if kind_of(frame[name]) != "number":
+        raise InputError(f"Measurement errors must be a column of numbers, and {name!r} is not.")
+    errors = as_numbers(frame[name])
+    if (is_wrong := (errors < 0) | np.isinf(errors)).any():
+        raise InputError(f"A measurement error must be 0 or more, and {name!r} in row {is_wrong.argmax() + 1} is not.")
+    return errors
 
 
 def _scheme(frame: pd.DataFrame, rows: Indices, data: DataSettings) -> Scheme:

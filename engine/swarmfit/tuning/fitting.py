@@ -19,10 +19,11 @@ from swarmfit.tuning.baselines import Learner
 from swarmfit.tuning.calibrating import calibrate
 from swarmfit.tuning.dataset import Dataset
 from swarmfit.tuning.outcome import Fit, Steps
-from swarmfit.tuning.posing import Request, check_joint, doubt_of, pose
+from swarmfit.tuning.posing import Request, check_joint, pose
+from swarmfit.tuning.precision import with_precisions
 from swarmfit.tuning.problem import Problem, Recipe, Screened, Tuned
 from swarmfit.tuning.recipes.registry import RECIPES, fit_seconds, method_for
-from swarmfit.tuning.screening import discounted, screen
+from swarmfit.tuning.screening import screen
 from swarmfit.tuning.selection.subsets import narrowed, select
 
 
@@ -53,7 +54,7 @@ def fit(
     selecting, tuning = _shares(method, problem)
 
     monitor.stage("screening", 0, 0)
-    problem = discounted(problem, doubt_of(stacked))
+    problem = with_precisions(problem, stacked)
     screened = screen(problem, "exact" if isinstance(method, Learner) else large.choose_solver(problem))
     problem, selection = select(problem, screened, workers, monitor.stage("selecting", 0, selecting))
     tuned, screened = _tune(method, problem, screened, workers, monitor.stage("tuning", selecting, tuning))

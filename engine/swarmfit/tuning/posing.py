@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swarmfit.arrays import Floats
 from swarmfit.data.ends import End, natural_ends
 from swarmfit.data.scaling import Scaling
 from swarmfit.data.splits import Scheme
@@ -55,10 +54,6 @@ def pose(requests: Sequence[Request], seed: int = 0, search_seed: int = 0, like:
     may_transform = len(datasets) == 1 and settings.preset != "classic" and settings.target_transform != "none"
     y = first.y[first.train]
     return replace(problem, in_decades=may_transform and first.in_decades and y.max() > MANY_DECADES * y.min())
-
-
-def doubt_of(requests: Sequence[Request]) -> Floats:
-    return np.vstack([dataset.encoded.doubt[dataset.train] for dataset, _ in requests])
 
 
 def _target_map(dataset: Dataset, settings: ModelSettings) -> TargetMap:

@@ -12,12 +12,13 @@ from swarmfit.tuning import large
 from swarmfit.tuning.baselines import Learner
 from swarmfit.tuning.dataset import Dataset
 from swarmfit.tuning.outcome import Fit
-from swarmfit.tuning.posing import Request, doubt_of, pose
+from swarmfit.tuning.posing import Request, pose
+from swarmfit.tuning.precision import with_precisions
 from swarmfit.tuning.problem import Problem
 from swarmfit.tuning.recipes.bounds import slot_limits
 from swarmfit.tuning.recipes.registry import method_for
 from swarmfit.tuning.recipes.spaces import box_cox
-from swarmfit.tuning.screening import discounted, screen
+from swarmfit.tuning.screening import screen
 from swarmfit.tuning.selection.subsets import narrowed
 
 SAME_PERIOD = 0.05
@@ -31,7 +32,7 @@ def refit(fits: Sequence[Fit], wholes: Sequence[Dataset], workers: Workers, surp
     steps, old = fits[0].steps, fits[0].steps.problem
     requests = {whole.data.target: Request(whole, old.settings) for whole in wholes}
     stacked = [requests[name] for name in old.targets]
-    problem = discounted(pose(stacked, old.seed, old.search_seed, like=old), doubt_of(stacked))
+    problem = with_precisions(pose(stacked, old.seed, old.search_seed, like=old), stacked)
     method = method_for(old.settings, len(old.rows), steps.baseline)
     was_exact = steps.screened.solver == "exact"
     solver = "exact" if isinstance(method, Learner) else large.solver_after(steps.screened.solver, len(problem.rows))

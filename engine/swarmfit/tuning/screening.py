@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from swarmfit.arrays import Flags, Floats, Fold
-from swarmfit.data.gaps import DRAWS, Filler
 from swarmfit.data.splits import Scheme, number_rows
 from swarmfit.fitted.settings import ModelSettings, Solver
 from swarmfit.models.folds import CrossValidation
@@ -54,27 +53,6 @@ def calibration_folds(problem: Problem, scheme: Scheme, kept: Flags) -> list[Fol
     else:
         folds = scheme.folds(CALIBRATION_FOLDS, problem.seed + 1)
     return [(rows[kept[rows]], held) for rows, held in folds if kept[rows].any()]
-
-
-def discounted(problem: Problem, doubt: Floats) -> Problem:
-    """A row with gaps is noisier, by as much as a rough model moves over the values that it may really have had."""
-    weights = problem.rows.weights.copy()
-    for name, rows in problem.rows_of_targets.items():
-        has_gaps = doubt[rows].any(axis=1)
-        if not has_gaps.any() or len(rows) < FEWEST_TO_JUDGE or not np.ptp(problem.rows.y[rows]):
-            continue
-        own = replace(problem.of_target(name), settings=JUDGE)
-        whole = np.flatnonzero(~has_gaps)
-        teacher = (own.take(whole) if len(whole) >= max(FEWEST_TO_JUDGE, len(rows) / 4) else own).subset(
-            2 * SCREEN_ROWS
-        )
-        posterior = condition(*_rough_model(teacher), teacher.rows)
-        noise = max(float(np.mean(posterior.leave_one_out()[0] ** 2)), 1e-6)
-        filler, gaps = Filler(own.rows.x, np.mean(doubt[rows] == 0, axis=0)), np.flatnonzero(has_gaps)
-        for some in np.array_split(gaps, -(-len(gaps) // LOT_ROWS)):
-            draws = posterior.mean(filler.draws(own.rows.x[some], doubt[rows[some]])).reshape(DRAWS, -1)
-            weights[rows[some]] = 1 / (1 / weights[rows[some]] + draws.var(axis=0) / noise)
-    return replace(problem, rows=replace(problem.rows, weights=weights))
 
 
 def copies(x: Floats, y: Floats) -> Flags:
@@ -132,12 +110,12 @@ def shuffled_residuals(problem: Problem) -> Floats:
     """A rough model's errors under shuffled folds, in the order of the rows."""
     folds, residuals = problem.folds(), np.zeros(len(problem.rows))
     with suppress(np.linalg.LinAlgError):  # only on data with no noise, and so no errors
-        shuffled = CrossValidation(problem.rows, folds).residuals(*_rough_model(problem))
+        shuffled = CrossValidation(problem.rows, folds).residuals(*rough_model(problem))
         residuals[np.concatenate([held for _, held in folds])] = shuffled
     return residuals
 
 
-def _rough_model(problem: Problem, is_lenient: bool = False) -> tuple[Form, Floats]:
+def rough_model(problem: Problem, is_lenient: bool = False) -> tuple[Form, Floats]:
     """A lenient one allows for skew, and for regions where the target swings more. Neither is an error."""
     rows, inputs = problem.size
     has_rows = min(rows, SCREEN_ROWS) > 10 * inputs
@@ -158,7 +136,7 @@ def _rough_model(problem: Problem, is_lenient: bool = False) -> tuple[Form, Floa
 def _judge(problem: Problem, aside: Flags, is_lenient: bool) -> tuple[Flags, Floats]:
     """Fit without the rows set aside; return the rows that look grossly wrong, and every row's held-out error."""
     x, y, kept = problem.rows.x, problem.rows.y, problem.take(np.flatnonzero(~aside))
-    form, vector = _rough_model(kept, is_lenient)
+    form, vector = rough_model(kept, is_lenient)
     posterior, z = condition(form, vector, kept.rows), form.latent(vector, y)
 
     residuals, variances = np.empty((2, len(y)))

@@ -7,7 +7,7 @@ from swarmfit.fitted.roles import DataSettings
 from swarmfit.notes import Note, note
 
 # The first three start switched off. A "doubt" stays on, as does a "formula", which may be the law that is sought.
-Kind = Literal["idle", "leak", "target", "doubt", "formula", "time", "groups"]
+Kind = Literal["idle", "leak", "target", "doubt", "formula", "errors", "time", "groups"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Check:
     def is_heeded(self, data: DataSettings) -> bool:
         if self.is_about_rows:
             return data.validation in (self.kind, "time")
+        if self.kind == "errors":
+            return data.error_column in self.columns
         return not set(self.columns) & set(data.inputs)
 
     def note(self, data: DataSettings) -> Note:
@@ -36,6 +38,8 @@ class Check:
             heeded = "in_time_order" if data.validation == "time" else "by_groups"
             ignored = "shuffled" if self.kind == "time" else "groups_shuffled"
             return note(heeded if self.is_heeded(data) else ignored, note=self.reason)
+        if self.kind == "errors":
+            return note("as_errors" if self.is_heeded(data) else "not_as_errors", note=self.reason)
         outcome = "switched_off" if self.is_heeded(data) else "idle_on" if self.kind == "idle" else "leak_on"
         return note(outcome, note=self.reason, columns=len(self.columns))
 
@@ -55,6 +59,8 @@ class Check:
             return {"validation": "time", "time_column": next(iter(self.columns), None)}
         if self.kind == "groups":
             return {"validation": "groups", "group_by": self.columns, "blocks": self.blocks}
+        if self.kind == "errors":
+            return data.stating_errors({data.target: None if self.is_heeded(data) else self.columns[0]})
         if self.is_heeded(data):
             return {"inputs": (*data.inputs, *self.columns)}
         return {"inputs": tuple(name for name in data.inputs if name not in self.columns)}

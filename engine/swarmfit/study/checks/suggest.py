@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from swarmfit.errors import InputError
 from swarmfit.fitted.roles import DataSettings
+from swarmfit.notes import note
 from swarmfit.parallel.blas import one_blas_thread
 from swarmfit.study.checks.check import Check
 from swarmfit.study.checks.evidence import Columns, Evidence
 from swarmfit.study.checks.idle import may_count, no_cause, says_nothing
 from swarmfit.study.checks.leaks import leak_checks
 from swarmfit.study.checks.order import Ask, grouping_check, series_check
-from swarmfit.study.checks.target import likely_target
+from swarmfit.study.checks.target import error_column, likely_target
 from swarmfit.study.source import Source
 from swarmfit.tuning.dataset import require_columns
 
@@ -35,7 +36,7 @@ def with_targets(
     """Further targets leave the inputs, and so does whatever gives one of them away."""
     off = set(others)
     for name in others:
-        suggest(source, name, ask)
+        data = data.changed(**data.stating_errors(dict(suggest(source, name, ask).errors)))
         off |= {column for check in source.checks[name] if check.kind == "leak" for column in check.columns}
     inputs, group_by = ([name for name in names if name not in off] for names in (data.inputs, data.group_by))
     return data.changed(other_targets=others, inputs=inputs, group_by=group_by or data.group_by)
@@ -53,7 +54,8 @@ def _heeding(names: list[str], target: str, checks: Sequence[Check]) -> DataSett
 def _checks(columns: Columns, target: str, ask: Ask) -> tuple[Check, ...]:
     series, evidence, names = series_check(columns, target), Evidence(columns, target), list(columns.kinds)
     clock = next(iter(series.columns), None) if series else None
-    inputs = [name for name in names if name not in (target, clock)]
+    errors = error_column(columns, target)
+    inputs = [name for name in names if name not in (target, clock, errors)]
     idle = {name: reason for name in inputs if (reason := says_nothing(columns, name, clock))}
     can_judge = len(evidence.rows) >= FEWEST_ROWS and columns.kinds[target] == "number"
     counters = [name for name in inputs if name not in idle and may_count(columns, name)]
@@ -61,6 +63,7 @@ def _checks(columns: Columns, target: str, ask: Ask) -> tuple[Check, ...]:
     idle |= {name: reason for name in counters if can_judge and (reason := no_cause(evidence, name, others))}
 
     checks = [series] if series else []
+    checks += [Check("errors", (errors,), note("states_errors", column=errors, target=target))] if errors else []
     checks += [Check("idle", (name,), reason) for name, reason in idle.items()]
     if can_judge:
         checks += leak_checks(evidence, [name for name in inputs if name not in idle], bool(series))

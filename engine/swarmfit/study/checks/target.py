@@ -1,6 +1,7 @@
 """A guess at the column to predict: the last one of numbers, unless the values speak against it."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,7 +11,9 @@ from swarmfit.study.checks.idle import IDENTIFIER, may_count
 from swarmfit.study.checks.leaks import PREDICTION
 
 NAMED = re.compile(r"^(target|response|output|outcome|label)\b|目标|输出", re.IGNORECASE)
-SPREAD = re.compile(r"(?<![a-z])(sd|std(ev)?|se|sem|err|uncertainty|deviation|ci)(?![a-z])|±|标准差", re.IGNORECASE)
+SPREAD = re.compile(
+    r"(?<![a-z])(sd|std(ev)?|se|sem|err|std_?err|uncertainty|deviation|ci)(?![a-z])|±|标准差", re.IGNORECASE
+)
 FEWEST_ROWS = 20
 
 
@@ -33,6 +36,25 @@ def likely_target(columns: Columns) -> str | None:
     by_first, by_last = evidence.explained(first, middle), Evidence(columns, last).explained(last, middle)
     ends_in_settings = len(left) < len(fair)
     return first if by_first > 0.25 and (by_last < 0.02 or (ends_in_settings and by_first > by_last + 0.1)) else last
+
+
+def error_column(columns: Columns, target: str) -> str | None:
+    """One that is named as a spread, and also after the target; or as nothing but a spread, and stands next to it."""
+    after_target = dict(pairwise(columns.kinds)).get(target)
+    for name in columns.numbers:
+        values, words = columns.values[name], _words(name)
+        if name != target and SPREAD.search(name) and columns.distinct[name] > 1 and np.nanmin(values) >= 0:
+            # Se is also selenium.
+            is_bare = not words and name == after_target and "Se" not in name
+            if is_bare or (words and words == _words(target)):
+                return name
+    return None
+
+
+def _words(name: str) -> set[str]:
+    """Less its unit, and whatever says that it is a mean or a spread."""
+    bare = SPREAD.sub(" ", re.sub(r"[(\[].*?[)\]]", " ", name.casefold()))
+    return set(re.findall(r"[^\W_]+", bare)) - {"mean", "avg", "average", "standard", "error", "dev", "of"}
 
 
 def _is_bookkeeping(columns: Columns, name: str) -> bool:
