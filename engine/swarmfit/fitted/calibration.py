@@ -44,6 +44,7 @@ class Calibration:
     coefficients: Floats
     shape: Shape
     rows: int
+    widest: float | None = None  # of the stretched spreads, leaving out the largest few
     drift: float = 0.0  # for a forecast, the spread added by each scaled unit of time beyond the training rows
 
     @classmethod
@@ -59,7 +60,8 @@ class Calibration:
         log_spreads = np.quantile(np.log(spread), [0, 0.5, 1])
         features = _features(centre, spread, centres, log_spreads)
         coefficients, held_out_stretch = _fit_stretch(features * [1, *[not even] * (len(PRIOR) - 1)], sizes)
-        return cls(centres, log_spreads, coefficients, _shape(sizes / held_out_stretch), len(sizes))
+        widest = float(np.quantile(spread * held_out_stretch, 0.9))
+        return cls(centres, log_spreads, coefficients, _shape(sizes / held_out_stretch), len(sizes), widest)
 
     def notes(self, level: float) -> list[Note]:
         return level_notes(self.rows, level)
@@ -88,7 +90,9 @@ class Calibration:
         return np.asarray(spread * stretch)
 
     def apply(self, centre: Floats, spread: Floats, target: TargetMap, ahead: Floats | float = 0.0) -> Distribution:
-        return Distribution(centre, np.hypot(self.spreads(centre, spread), self.drift * ahead), self.shape, target)
+        return Distribution(
+            centre, np.hypot(self.spreads(centre, spread), self.drift * ahead), self.shape, target, self.widest
+        )
 
 
 def _features(centre: Floats, spread: Floats, centres: Floats, log_spreads: Floats) -> Floats:

@@ -65,6 +65,7 @@ class Distribution:
     spread: Floats
     shape: Shape
     target: TargetMap
+    widest: float | None = None  # the largest spread that held-out rows often had
 
     def __len__(self) -> int:
         return len(self.centre)
@@ -77,13 +78,17 @@ class Distribution:
 
     @cached_property
     def mean(self) -> Floats:
-        """A transform magnifies the far tail, which is a guess. So it counts only up to a few spans of the rows."""
+        """A transform magnifies the far tail, which is a guess. So it counts only up to a few spans of the rows.
+
+        Under a transform or beside a limit, doubt alone moves the mean. It may do so only as far as was tested.
+        """
         transform, median = self.target.transform, self._at(0.0)
         if transform is None and self.target.limits == (None, None):
             return median
         reach = MEAN_SPANS * self.target.unit * np.ptp(transform.ends) if transform else np.inf
+        tested = replace(self, spread=np.minimum(self.spread, self.widest or np.inf))
         mean: Floats = median + sum(
-            weight * np.clip(self._at(score) - median, -reach, reach)
+            weight * np.clip(tested._at(score) - median, -reach, reach)
             for score, weight in zip(_SCORES, _WEIGHTS, strict=True)
         )
         return mean

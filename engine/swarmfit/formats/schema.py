@@ -72,6 +72,7 @@ class Calibration(Document):
     coefficients: Numbers
     shape: Shape
     rows: Place
+    widest: Annotated[float, Field(gt=0)] | None = None
     drift: float = 0.0
 
 

@@ -1,17 +1,25 @@
 """Tables too long to tune on whole, or to solve whole."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import combinations
 
 import numpy as np
 
-from swarmfit.arrays import Indices
+from swarmfit.arrays import Floats, Indices
 from swarmfit.errors import InputError
+from swarmfit.fitted.blend import Member
 from swarmfit.fitted.settings import ModelSettings, Solver
+from swarmfit.models.form import Rows
+from swarmfit.models.neighbours import NeighbourPosterior
 from swarmfit.parallel.memory import memory_at_hand
 from swarmfit.parallel.workers import Workers
+from swarmfit.search.cost import NEIGHBOUR_SECONDS
 from swarmfit.search.monitor import Monitor
 from swarmfit.tuning.problem import EXACT_ROWS, Problem, Recipe, Screened, Tuned
+from swarmfit.tuning.recipes.weighing import mean_of, weighted_rmse, weightiest
 
 MOST_EXACT_ROWS = 12_000
 # Tuning exactly holds about this many matrices, over all workers. A final fit holds one.
@@ -19,6 +27,8 @@ MATRICES_TO_TUNE = 8
 MEMORY_SHARE = 0.5
 CLUSTERS = 3
 CANCELLED_ROWS = 500
+TRIAL_ROWS = 2000
+PAIR_PRICE = 1.01  # a pair takes twice as long to predict, so it must gain this much
 
 
 def choose_solver(problem: Problem) -> Solver:
@@ -64,14 +74,32 @@ def sample(problem: Problem, among: Indices, growth: int = 1) -> Problem:
     return problem.take(among[np.unique(np.concatenate(chosen))])
 
 
+def _best_among_neighbours(members: Sequence[Member], problem: Problem, workers: Workers) -> tuple[Member, ...]:
+    """One member, or a pair. The whole table is far denser than the sample, and a form can overshoot there."""
+    rows, held = map(problem.rows.take, problem.scheme.split(min(0.2, TRIAL_ROWS / len(problem.rows)), problem.seed))
+    means = np.array(workers.map(partial(_among_neighbours, rows, held), members, NEIGHBOUR_SECONDS * len(held)))
+
+    def error(team: tuple[int, ...]) -> float:
+        return weighted_rmse(held, means[list(team)].mean(axis=0), problem.log_zero) * PAIR_PRICE ** len(team)
+
+    team = min((team for size in (1, 2) for team in combinations(range(len(members)), size)), key=error)
+    return weightiest([members[place] for place in team], np.full(len(team), 1 / len(team)))
+
+
+def _among_neighbours(rows: Rows, held: Rows, member: Member) -> Floats:
+    return mean_of(member, *NeighbourPosterior(member.form, member.vector, rows).predict(held.x, held.weights))
+
+
 def tune(
     recipe: Recipe, problem: Problem, screened: Screened, workers: Workers, monitor: Monitor
 ) -> tuple[Tuned, Screened]:
-    """Keep one member, since each would need a long solve; and with memory to spare, refine it on twice the rows."""
+    """Keep few members, since each would need a long solve; and with memory to spare, refine it on twice the rows."""
     among, some = screened.for_tuning, sample(problem, screened.for_tuning)
     tuned = recipe.tune(some, workers, monitor)
-    heaviest = max(tuned.members, key=lambda member: member.weight)
-    rows, members = min(len(among), sample_size(problem.settings)), (replace(heaviest, weight=1.0),)
+    members: tuple[Member, ...] = (replace(max(tuned.members, key=lambda member: member.weight), weight=1.0),)
+    if screened.solver == "neighbours" and len(tuned.members) > 1 and not monitor.cancelled():
+        members = _best_among_neighbours(tuned.members, problem.take(among), workers)
+    rows = min(len(among), sample_size(problem.settings))
     tuned = replace(tuned, members=members, on=some, most_rows=rows, local=screened.solver == "neighbours")
     if screened.solver == "subsets" and problem.settings.preset == "accurate" and not monitor.cancelled():
         monitor.stage("growing", 1, 1)

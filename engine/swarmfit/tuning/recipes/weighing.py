@@ -35,7 +35,7 @@ def weigh(candidates: list[Candidate], problem: Problem) -> tuple[Member, ...]:
     members = [candidate.member for candidate in candidates]
     if len(members) == 1:
         return tuple(members)
-    return _weightiest(members, shares(candidates, held_out_errors(candidates, problem), problem))
+    return weightiest(members, shares(candidates, held_out_errors(candidates, problem), problem))
 
 
 def shares(candidates: list[Candidate], errors: Floats, problem: Problem) -> Floats:
@@ -77,12 +77,12 @@ def weigh_forward(candidates: list[Candidate], problem: Problem) -> tuple[Member
     if problem.time is not None or problem.own_past:
         best = {each.member.form: each for each in sorted(candidates, key=lambda each: -each.cost)}.values()
         members, costs = [each.member for each in best], np.array([each.cost for each in best])
-        return _weightiest(members, forecast_weights(members, costs, problem))
+        return weightiest(members, forecast_weights(members, costs, problem))
     errors = np.log([max(forward_rmse(member, problem), FINEST) for member in members])
-    return _weightiest(members, softmax(-errors / ERROR_SOFTNESS))
+    return weightiest(members, softmax(-errors / ERROR_SOFTNESS))
 
 
-def _weightiest(members: list[Member], weights: Floats) -> tuple[Member, ...]:
+def weightiest(members: list[Member], weights: Floats) -> tuple[Member, ...]:
     """Members are mixed in the leader's units. A plain one may predict below zero, which a log-like one cannot take.
 
     So a steep one leads only where the plain ones are too light to miss.
@@ -109,11 +109,18 @@ def _held_out_rmse(member: Member, problem: Problem) -> float:
 
 
 def leave_one_out_rmse(member: Member, rows: Rows, log_zero: float | None = None) -> float:
-    """Of the scaled target's mean, which under a transform is not its median."""
-    form, vector = member.form, member.vector
-    residuals, variances = condition(form, vector, rows).leave_one_out()
-    latent = form.latent(vector, rows.y) - residuals + np.outer(_SCORES, np.sqrt(variances))
-    predicted = _CHANCES / _CHANCES.sum() @ form.observed(vector, latent)
+    residuals, variances = condition(member.form, member.vector, rows).leave_one_out()
+    latent = member.form.latent(member.vector, rows.y) - residuals
+    return weighted_rmse(rows, mean_of(member, latent, variances), log_zero)
+
+
+def mean_of(member: Member, latent: Floats, variances: Floats) -> Floats:
+    """Of the scaled target. Under a transform it is not the median."""
+    outcomes = member.form.observed(member.vector, latent + np.outer(_SCORES, np.sqrt(variances)))
+    return np.asarray(_CHANCES / _CHANCES.sum() @ outcomes)
+
+
+def weighted_rmse(rows: Rows, predicted: Floats, log_zero: float | None) -> float:
     return float(np.sqrt(np.average(misses(rows.y, predicted, log_zero) ** 2, weights=rows.weights)))
 
 
