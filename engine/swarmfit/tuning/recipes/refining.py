@@ -13,7 +13,7 @@ from swarmfit.arrays import Floats
 from swarmfit.fitted.blend import Member
 from swarmfit.models.form import Form, Rows
 from swarmfit.models.likelihood import likelihood_slope
-from swarmfit.optimizers.newton import Descent, Quadratic, descend
+from swarmfit.optimizers.newton import Descent, Quadratic, descend, newton_step
 from swarmfit.parallel.workers import Workers
 from swarmfit.search.cost import slope_seconds
 from swarmfit.search.loop import SLICE_SECONDS
@@ -24,6 +24,7 @@ from swarmfit.tuning.recipes.spaces import found_of, full_space, likely_box, pri
 
 # A gain in log likelihood below this is no evidence for anything.
 TOLERANCE = 0.15
+TRUSTED_STEP = 0.3
 # The data has really changed when an earlier optimum falls short by this much log likelihood a row.
 DRIFT = 0.02
 # The range of a standardised input, and the log10 length scale to start from where it shows no effect.
@@ -148,4 +149,10 @@ def stepped(members: Sequence[Member], problem: Problem, steps: int, workers: Wo
 
 
 def _step(problem: Problem, steps: int, member: Member) -> Descent:
-    return Refiner.of(member.form, problem).advance(Descent(member.vector), steps)
+    """Near an optimum, a short last step is taken on trust, which saves an evaluation."""
+    refiner = Refiner.of(member.form, problem)
+    state = refiner.advance(Descent(member.vector), steps - 1)
+    if state.settled or not np.isfinite(state.value):
+        return state
+    step = newton_step(state, refiner.space.lower, refiner.space.upper)
+    return replace(state, point=state.point + step) if np.abs(step).max() < TRUSTED_STEP else refiner.advance(state, 1)
