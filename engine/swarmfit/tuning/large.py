@@ -4,11 +4,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import combinations
 
 import numpy as np
 
-from swarmfit.arrays import Floats, Indices
+from swarmfit.arrays import Indices
 from swarmfit.errors import InputError
 from swarmfit.fitted.blend import Member
 from swarmfit.fitted.settings import ModelSettings, Solver
@@ -19,7 +18,9 @@ from swarmfit.parallel.workers import Workers
 from swarmfit.search.cost import NEIGHBOUR_SECONDS
 from swarmfit.search.monitor import Monitor
 from swarmfit.tuning.problem import EXACT_ROWS, Problem, Recipe, Screened, Tuned
-from swarmfit.tuning.recipes.weighing import mean_of, weighted_rmse, weightiest
+from swarmfit.tuning.recipes.bounds import slot_limits
+from swarmfit.tuning.recipes.spaces import found_of
+from swarmfit.tuning.recipes.weighing import mean_of, weighted_rmse
 
 MOST_EXACT_ROWS = 12_000
 # Tuning exactly holds about this many matrices, over all workers. A final fit holds one.
@@ -28,7 +29,7 @@ MEMORY_SHARE = 0.5
 CLUSTERS = 3
 CANCELLED_ROWS = 500
 TRIAL_ROWS = 2000
-PAIR_PRICE = 1.01  # a pair takes twice as long to predict, so it must gain this much
+STEADY_NOISE = 0.01  # of the signal
 
 
 def choose_solver(problem: Problem) -> Solver:
@@ -74,32 +75,42 @@ def sample(problem: Problem, among: Indices, growth: int = 1) -> Problem:
     return problem.take(among[np.unique(np.concatenate(chosen))])
 
 
-def _best_among_neighbours(members: Sequence[Member], problem: Problem, workers: Workers) -> tuple[Member, ...]:
-    """One member, or a pair. The whole table is far denser than the sample, and a form can overshoot there."""
+def _best_among_neighbours(members: Sequence[Member], problem: Problem, workers: Workers) -> Member:
+    """The whole table is far denser than the sample. A form that all but interpolates can overshoot there."""
     rows, held = map(problem.rows.take, problem.scheme.split(min(0.2, TRIAL_ROWS / len(problem.rows)), problem.seed))
-    means = np.array(workers.map(partial(_among_neighbours, rows, held), members, NEIGHBOUR_SECONDS * len(held)))
-
-    def error(team: tuple[int, ...]) -> float:
-        return weighted_rmse(held, means[list(team)].mean(axis=0), problem.log_zero) * PAIR_PRICE ** len(team)
-
-    team = min((team for size in (1, 2) for team in combinations(range(len(members)), size)), key=error)
-    return weightiest([members[place] for place in team], np.full(len(team), 1 / len(team)))
+    proposals = [*members[:3], *(each for member in members[:2] if (each := _noisier(member, problem)))]
+    trial = partial(_error_among_neighbours, rows, held, problem.log_zero)
+    return proposals[int(np.argmin(workers.map(trial, proposals, NEIGHBOUR_SECONDS * len(held))))]
 
 
-def _among_neighbours(rows: Rows, held: Rows, member: Member) -> Floats:
-    return mean_of(member, *NeighbourPosterior(member.form, member.vector, rows).predict(held.x, held.weights))
+def _noisier(member: Member, problem: Problem) -> Member | None:
+    form, vector = member.form, member.vector.copy()
+    signal = max((form.value(vector, "signal", term) for term in range(len(form.kernels))), default=1.0)
+    vector[form.places("noise")] = np.log10(STEADY_NOISE * signal)
+    is_wanted = np.all(vector >= member.vector) and np.all(vector <= slot_limits(form, problem)[1])
+    return replace(member, vector=vector) if is_wanted else None
+
+
+def _error_among_neighbours(rows: Rows, held: Rows, log_zero: float | None, member: Member) -> float:
+    latent = NeighbourPosterior(member.form, member.vector, rows).predict(held.x, held.weights)
+    return weighted_rmse(held, mean_of(member, *latent), log_zero)
 
 
 def tune(
     recipe: Recipe, problem: Problem, screened: Screened, workers: Workers, monitor: Monitor
 ) -> tuple[Tuned, Screened]:
-    """Keep few members, since each would need a long solve; and with memory to spare, refine it on twice the rows."""
+    """Keep one member, since each would need a long solve; and with memory to spare, refine it on twice the rows."""
     among, some = screened.for_tuning, sample(problem, screened.for_tuning)
+    if screened.solver == "neighbours" and not (some.in_decades or some.settings.target_transform):
+        # A transform magnifies each small solve's errors on the way back, which no sample of the rows would show.
+        some = some.with_settings(target_transform="none")
     tuned = recipe.tune(some, workers, monitor)
-    members: tuple[Member, ...] = (replace(max(tuned.members, key=lambda member: member.weight), weight=1.0),)
+    best = max(tuned.members, key=lambda member: member.weight)
     if screened.solver == "neighbours" and len(tuned.members) > 1 and not monitor.cancelled():
-        members = _best_among_neighbours(tuned.members, problem.take(among), workers)
-    rows = min(len(among), sample_size(problem.settings))
+        best = _best_among_neighbours(tuned.members, problem.take(among), workers)
+    if best is not tuned.members[0]:
+        tuned = replace(tuned, found=found_of(best, some))
+    rows, members = min(len(among), sample_size(problem.settings)), (replace(best, weight=1.0),)
     tuned = replace(tuned, members=members, on=some, most_rows=rows, local=screened.solver == "neighbours")
     if screened.solver == "subsets" and problem.settings.preset == "accurate" and not monitor.cancelled():
         monitor.stage("growing", 1, 1)

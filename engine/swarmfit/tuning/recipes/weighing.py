@@ -35,7 +35,7 @@ def weigh(candidates: list[Candidate], problem: Problem) -> tuple[Member, ...]:
     members = [candidate.member for candidate in candidates]
     if len(members) == 1:
         return tuple(members)
-    return weightiest(members, shares(candidates, held_out_errors(candidates, problem), problem))
+    return _weightiest(members, shares(candidates, held_out_errors(candidates, problem), problem))
 
 
 def shares(candidates: list[Candidate], errors: Floats, problem: Problem) -> Floats:
@@ -77,12 +77,12 @@ def weigh_forward(candidates: list[Candidate], problem: Problem) -> tuple[Member
     if problem.time is not None or problem.own_past:
         best = {each.member.form: each for each in sorted(candidates, key=lambda each: -each.cost)}.values()
         members, costs = [each.member for each in best], np.array([each.cost for each in best])
-        return weightiest(members, forecast_weights(members, costs, problem))
+        return _weightiest(members, forecast_weights(members, costs, problem))
     errors = np.log([max(forward_rmse(member, problem), FINEST) for member in members])
-    return weightiest(members, softmax(-errors / ERROR_SOFTNESS))
+    return _weightiest(members, softmax(-errors / ERROR_SOFTNESS))
 
 
-def weightiest(members: list[Member], weights: Floats) -> tuple[Member, ...]:
+def _weightiest(members: list[Member], weights: Floats) -> tuple[Member, ...]:
     """Members are mixed in the leader's units. A plain one may predict below zero, which a log-like one cannot take.
 
     So a steep one leads only where the plain ones are too light to miss.
