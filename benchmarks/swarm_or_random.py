@@ -40,7 +40,7 @@ SWITCHES = len(RICH_KERNELS) + 4  # then the trend, the transform, the amplitude
 
 
 class Forms:
-    """A point switches each term, leaves each input out, straight or bent, and then gives the fullest form's numbers."""
+    """A point switches each term, leaves each input out, straight or bent, and gives the fullest form's numbers."""
 
     seconds = 1e-3
 

@@ -289,3 +289,27 @@ def test_a_target_over_several_decades_is_judged_on_the_log_scale(swarmfit):
     _, out, err = swarmfit("fit", "life.csv")
     assert re.search(r"within a factor of [234]\.\d", out)
     assert "nothing to learn" not in err
+
+
+def test_a_column_of_errors_is_named_or_declined(swarmfit):
+    reference_problem(60).assign(doubt=np.resize([1, 2], 60), y_sd=np.resize([1, 2, 3], 60)).to_csv(
+        "e.csv", index=False
+    )
+    for options, column in (((), "y_sd"), (("--errors", "doubt"), "doubt"), (("--errors", ""), None)):
+        assert swarmfit("fit", "e.csv", "--target", "y", "--preset", "fast", "--save", "model", *options)[0] == 0
+        data = load("model").models_[0].data
+        assert data.error_column == column
+        assert not {column, "y_sd"} & set(data.inputs)
+
+
+@pytest.mark.parametrize("model", ["gpr", "lssvm"])
+def test_levels_that_only_test_rows_have_join_their_category(swarmfit, model):
+    table = reference_problem(150).assign(rig=np.resize(["b", "c", "d"], 150))
+    table["y"] *= table["rig"].map({"b": 1, "c": 2, "d": 3})
+    rows = prepare(table, DataSettings(target="y", inputs=("x1", "x2", "x3", "rig"))).test[:6]
+    table.loc[rows, "rig"], table.loc[rows, "y"] = "a", table.loc[rows, "y"] + 4
+    table.to_csv("rigs.csv", index=False)
+    assert swarmfit("fit", "rigs.csv", "--target", "y", "--model", model, "--save", "model")[0] == 0
+    misses = load("model").predict(table) - table["y"]
+    assert abs(misses[rows].mean()) < 1
+    assert misses.std() < 1

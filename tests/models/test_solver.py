@@ -76,6 +76,16 @@ def test_periodic_linear_and_quadratic_terms_match_scikit_learn():
     assert form.covariance(some_vector(form), time, time) == pytest.approx(theirs, abs=1e-10)
 
 
+def test_amplitudes_likenesses_and_uneven_noise_follow_their_formulas():
+    form = Form(3, ("matern32",), categories=((1, 2),), levels=(1, 2), amplifying=(0,), uneven=True)
+    number, category, signal, *likeness, amplitude, scatter, noise = 10 ** (vector := some_vector(form))
+    kernel, level = sk.Matern([number, *(category * np.array(likeness))], nu=1.5), 2.5 * np.tanh(X[:, 0] / 2.5)
+    expected = signal * kernel(X) * np.outer(amplitude**level, amplitude**level)
+    assert form.covariance(vector, X, X) == pytest.approx(expected, abs=1e-10)
+    assert form.prior_variance(vector, X) == pytest.approx(expected.diagonal())
+    assert form.noise(vector, X) == pytest.approx(noise * scatter**level)
+
+
 def test_a_coregionalised_model_is_the_kronecker_gp_less_its_missing_values():
     form = Form(3, ("matern52",), tasks=2)
     vector, seen = some_vector(form), np.arange(122) % 3 > 0
@@ -156,8 +166,22 @@ def test_fold_residuals_match_refitting(form, splitter):
         Form(3, bends=RICH.bends, family=(1,)),
         Form(3, ("rbf", "rational_quadratic"), bends=RICH.bends, tasks=3),
         Form(3, bias=True, wander=Wander(0.2, 0.5, ("level", "slope", "swing", "season", "long_season"), (4, 6.5))),
+        replace(RICH, amplifying=(0, 1), uneven=True),
+        Form(3, ("rbf", "matern32"), categories=((0, 2),), levels=(0, 2), amplifying=(0, 1, 2), family=(1,)),
+        Form(3, per_input=False, categories=((1, 2),), levels=(1, 2)),
     ],
-    ids=[*KERNELS, "one length", "rich", "sifted", "families", "three targets", "wandering"],
+    ids=[
+        *KERNELS,
+        "one length",
+        "rich",
+        "sifted",
+        "families",
+        "three targets",
+        "wandering",
+        "uneven",
+        "levels",
+        "alike",
+    ],
 )
 @one_blas_thread()
 def test_gradient_matches_finite_differences(form):

@@ -225,3 +225,15 @@ def test_a_design_listed_in_order_with_its_replicates_is_no_series(seed):
     twice = grid.iloc[np.repeat(np.arange(len(grid)), 3)].reset_index(drop=True)
     twice["y"] += random.normal(0, 0.05, len(twice))
     assert suggest(Source("design", twice), "y").validation == "random"
+
+
+@pytest.mark.parametrize("name", ["y_sd", "SD", "y std (MPa)", "Uncertainty of y"])
+def test_the_targets_measurement_error_weighs_the_rows_and_is_no_input(name):
+    data, notes = start(TABLE.assign(**{name: np.resize([0.1, 0.3, 0.2], 200)}))
+    assert (data.target, data.inputs, data.error_column) == ("y", ("x1", "x2", "x3"), name)
+    assert "sets each row's noise" in notes
+
+
+@pytest.mark.parametrize("name", ["x1_sd", "Se", "grain size std"])
+def test_another_spread_is_not_the_targets(name):
+    assert start(TABLE.assign(**{name: np.resize([0.1, 0.3, 0.2], 200)}), "y")[0].error_column is None

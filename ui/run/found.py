@@ -42,10 +42,13 @@ def show_found(
         st.markdown(plain(f"Learned correlation with {pairs}."))
     if report.front:
         _front(visitor, task, report, is_current)
-    fitness = FITNESSES[task.settings.chosen("fitness")].label
+    kind = FITNESSES[task.settings.chosen("fitness")]
+    fitness = kind.label + (", in decades" if kind.loss and any(n.kind == "in_decades" for n in run.notes) else "")
     figure = tuning.convergence(report.search.spent, report.search.curve, fitness, MODEL_COLOURS[model])
     show.chart(figure, f"convergence_{model}", f"Best fitness of {task.label} as the search went on")
     st.caption("The best score so far. Lower is better.", help=terms.FITNESS)
+    if task.settings.model == "gpr" and task.settings.preset != "classic":
+        st.caption(terms.SWARM)
     _details(task, report)
     show.notes([note for note in run.notes if note not in said_already], f"notes_{model}")
 

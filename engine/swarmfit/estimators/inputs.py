@@ -20,7 +20,7 @@ def as_frame(table: Any) -> pd.DataFrame | None:
     if names.has_duplicates:
         raise InputError(f"Several columns are named {listing(names[names.duplicated()].unique())}.")
     table = table.set_axis(names, axis=1).reset_index(drop=True)
-    return pd.DataFrame({name: unboxed(table[name]) for name in names}, table.index, copy=False)
+    return pd.DataFrame({name: unboxed(table[name]) for name in names}, table.index)
 
 
 def as_targets(y: Any, allows_gaps: bool) -> pd.DataFrame:

@@ -132,8 +132,9 @@ def _bounds(contest: Contest) -> str:
 def _refinement(problem: Problem) -> str:
     if problem.settings.model == "lssvm":
         done = (
-            "The kernel's shape was proposed by the likelihood and chosen by validation RMSE. Each search stopped if "
-            "it stalled, and was polished by Nelder-Mead."
+            "The kernel's shape was proposed by the likelihood and chosen by its evidence and held-out error. Each "
+            "search stopped if it stalled, and was polished by Nelder-Mead. On few distinct rows, a candidate's "
+            "fitness was raised where its likelihood fell well below the proposal's."
         )
     elif error_decides(problem.settings):
         done = (

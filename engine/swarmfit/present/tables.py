@@ -104,6 +104,8 @@ def choice_table(report: Report, model: str) -> pd.DataFrame:
             ("Kernel", " + ".join(map(kernel_label, form.term_ids)) or "None", "RBF"),
             ("Length scales", scales[form.per_input], scales[model == "gpr"]),
             ("Input warping", warping if form.bends else "None", "None"),
+            ("Size of effects", "Follows the inputs" if form.amplifying else "Even", "Even"),
+            ("Noise", "Follows the inputs" if form.uneven else "Even", "Even"),
             ("Target transform", transform if form.transform else "None", "None"),
             ("Trend", "Quadratic" if form.quadratic else "Linear" if form.trend else "None", "None"),
             *(
@@ -137,6 +139,8 @@ def _kind(form: Form) -> str:
         )
     if form.turn:
         return "own-past"
+    if form.amplifying or form.levels:
+        return "uneven" if form.uneven else "supple"
     return "rich" if len(form.kernels) > 1 else "warped" if form.bends else "plain" if form.per_input else "one-scale"
 
 

@@ -20,6 +20,9 @@ MODELS = {
 }
 _SHARED_PARAMETERS = {
     "bend": "Above 1 it stretches an input's low end, as a logarithm does. 1 leaves the input as it is.",
+    "amplitude": "Above 1, the other inputs have larger effects where this one is high. 1 changes nothing.",
+    "scatter": "Above 1, the noise is larger where this input is high.",
+    "likeness": "Above 1, this category behaves more like the others than is usual.",
     "trend, quadratic": "How much of the target follows a straight line, or a parabola in time.",
     "level, slope, swing, season": "In a series: how much each of these wanders. A swing is a short excursion.",
     "memory, smoothness": "In how many steps, or cycles, it is forgotten; and how near a season is to a sine.",
@@ -41,6 +44,10 @@ PARAMETERS = {
     },
 }
 FITNESS = "The fitness is the score that an optimiser lowers. Each candidate is one setting of the model's parameters."
+SWARM = (
+    "The search only supplies starting points. Newton steps and a blend of several forms do most of the work, and "
+    "in our trials random choices of start or of form did as well as the swarm."
+)
 GAINS = (
     "Leave-one-out RMSE is the typical error when each training row is predicted from the others. Likelihood is how "
     "probable the model finds the rows."

@@ -17,7 +17,7 @@ from swarmfit.tuning.precision import with_precisions
 from swarmfit.tuning.problem import Problem
 from swarmfit.tuning.recipes.bounds import slot_limits
 from swarmfit.tuning.recipes.registry import method_for
-from swarmfit.tuning.recipes.spaces import box_cox
+from swarmfit.tuning.recipes.spaces import box_cox, tied_categories
 from swarmfit.tuning.screening import screen
 from swarmfit.tuning.selection.subsets import narrowed
 
@@ -71,19 +71,26 @@ def refit(fits: Sequence[Fit], wholes: Sequence[Dataset], workers: Workers, surp
 
 def _carried(member: Member, old: Problem, new: Problem) -> Member:
     """The same model in the new problem's columns. A new input starts like the others from its column, or like all."""
-    form, places = member.form, {name: place for place, name in enumerate(new.names)}
-    moved = {column: places[name] for column, name in enumerate(old.names) if name in places}
+    form, by_name = member.form, {name: place for place, name in enumerate(new.names)}
+    moved = {column: by_name[name] for column, name in enumerate(old.names) if name in by_name}
     kin = [
         [old.names.index(name)] if name in old.names else [j for j, other in enumerate(old.owners) if other == owner]
         for name, owner in zip(new.names, new.owners, strict=True)
     ]
-    read = tuple(place for place, columns in enumerate(kin) if set(columns) & set(form.columns))
+
+    def heirs(columns: Sequence[int]) -> tuple[int, ...]:
+        return tuple(place for place, own in enumerate(kin) if not set(own).isdisjoint(columns))
+
+    read = heirs(form.columns)
     period = new.period if form.period else None
     carried = replace(
         form,
         inputs=len(new.names),
         kernel_inputs=form.kernel_inputs and read,
         bends=tuple((moved[column], low, high) for column, low, high in form.bends if column in moved),
+        categories=tied_categories(new, read),
+        levels=heirs(form.levels),
+        amplifying=heirs(form.amplifying),
         transform=form.transform and box_cox(new),
         family=form.family and new.family,
         time=moved.get(form.time, 0),
@@ -92,8 +99,13 @@ def _carried(member: Member, old: Problem, new: Problem) -> Member:
     values, vector = dict(zip(form.slots, member.vector, strict=True)), []
     for slot in carried.slots:
         if slot.role in ("length", "bend") and slot.column is not None:
-            like = [values[each] for j in kin[slot.column] if (each := slot._replace(column=j)) in values]
+            sharing = [j for j, leader in zip(read, carried.leaders, strict=True) if leader == slot.column]
+            places = (slot._replace(column=j) for column in sharing for j in kin[column])
+            like = [values[each] for each in places if each in values]
             vector.append(np.mean(like or member.vector[form.places(slot.role, slot.term)]))
+        elif slot.role in ("likeness", "amplitude", "scatter") and slot.column is not None:
+            own = kin[slot.column]
+            vector.append(values[slot._replace(column=own[0])] if len(own) == 1 else 0.0)
         else:
             vector.append(values[slot])
     return Member(carried, np.clip(vector, *slot_limits(carried, new)), member.weight)

@@ -1,5 +1,7 @@
 """What the fitted parameters say of each input, and of how targets go together."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from swarmfit.models.kernels import KERNELS
@@ -29,8 +31,11 @@ def relevance_of_inputs(tuned: Tuned, problem: Problem) -> dict[str, float]:
                 * form.value(vector, "signal", term)
                 * np.maximum(1 - kept.mean(axis=0), 0)
             )
-    sizes = np.sqrt(variance)
-    return dict(zip(names, (sizes / (sizes.max() or 1.0)).tolist(), strict=True))
+    levels = {column for category in problem.categories for column in category}
+    totals: dict[str, float] = defaultdict(float)
+    for column, name in enumerate(names):
+        totals[problem.owners[column] if column in levels else name] += float(variance[column])
+    return {name: (total / (max(totals.values()) or 1.0)) ** 0.5 for name, total in totals.items()}
 
 
 def target_correlations(tuned: Tuned, problem: Problem, target: str) -> dict[str, float]:

@@ -88,7 +88,7 @@ def make_form(
     transform = "boxcox" if problem.in_decades else transform
     columns = problem.kernel_inputs or range(x.shape[1])
     per_input, warp_inputs = (wanted and not problem.is_very_wide for wanted in (per_input, warp_inputs))
-    warps, categories = settled("warp_inputs", warp_inputs), _tied(problem, columns)
+    warps, categories = settled("warp_inputs", warp_inputs), tied_categories(problem, columns)
     numbers = sorted(set(columns).difference(*problem.categories))
     bendable = [j for j in numbers if len(np.unique(x[:, j])) > 2] if warps else []
     levels = [j for category in categories if len(category) <= MOST_LEVELS for j in category] * bool(warps and supple)
@@ -119,7 +119,7 @@ def supple_forms(problem: Problem, kernels: tuple[str, ...]) -> list[Form]:
     return [form for form in forms if len(form.slots) <= problem.rows_off_the_pile]
 
 
-def _tied(problem: Problem, columns: Collection[int]) -> tuple[tuple[int, ...], ...]:
+def tied_categories(problem: Problem, columns: Collection[int]) -> tuple[tuple[int, ...], ...]:
     """The categories among these columns, less any in which the user has bounded a level by itself."""
     bounded = {key.partition(":")[2] for key in problem.settings.bounds}
     return tuple(
