@@ -27,6 +27,7 @@ from swarmfit.tuning.recipes.weighing import held_out_errors, shares
 # The later rows that validate a shape also tuned it, so each parameter adds this many rows' share to its error.
 CHARGE = 3.0
 FIRST_ROWS = 400
+ROWS_PER_PARAMETER = 1.5  # one shape is kept, so a rich one that fits by luck has no blend to temper it
 STEPS, WARM_STEPS = 25, 7
 # The RBF is what users of LS-SVM know, so it gives way to this kernel only for a clear gain in the error or the share.
 ROUGH = "matern32"
@@ -35,9 +36,8 @@ ROUGH_ERROR, ROUGH_SHARE = 1.02, 0.7
 
 def shape_forms(problem: Problem) -> list[Form]:
     """From the plainest to the richest."""
-    is_sifted = problem.kernel_inputs is not None  # then only a trend can see the other inputs
     plainest = make_form(problem, ("rbf",), per_input=False)
-    others = [make_form(problem, ("rbf",), per_input=False, trend=True), make_form(problem, ("rbf",), trend=is_sifted)]
+    others = [make_form(problem, ("rbf",), per_input=False, trend=True), make_form(problem, ("rbf",), trend=True)]
     if problem.time is not None:  # only a form that wanders knows how much less it can say of the far future
         plainest, *others = single_forms(problem, ("rbf",))
     elif problem.is_series:
@@ -45,7 +45,8 @@ def shape_forms(problem: Problem) -> list[Form]:
     else:
         others.append(make_form(problem, ("rbf",), trend=True, warp_inputs=True, transform="boxcox"))
         others += supple_forms(problem, (ROUGH,))
-    return list(dict.fromkeys([plainest, *(form for form in others if len(form.slots) < len(problem.rows))]))
+    most = len(problem.rows) / (1 if problem.is_series else ROWS_PER_PARAMETER)
+    return list(dict.fromkeys([plainest, *(form for form in others if len(form.slots) < most)]))
 
 
 def choose_shape(problem: Problem, most_rows: int, workers: Workers, monitor: Monitor) -> tuple[Member, int]:

@@ -53,9 +53,14 @@ PARAMETERS: dict[Role, Parameter] = {
     "season_memory": Parameter("season_memory", (-0.5, 6), (-0.5, 6), (1, 2), (1.5, 0.8, 1.5)),
     "season_smoothness": Parameter("season_smoothness", (-1, 1.3), (-1, 1.3), (0, 0.4), (0.2, 0.4, 0.4)),
 }
-# A lone kernel is expected to vary gently with every input, while the kernels of a sum are meant to specialise.
+# A lone kernel is expected to vary gently about a trend, while the kernels of a sum are meant to specialise.
 # These are t distributions, with their degrees of freedom last: they hold firm on a few rows, and give way to many.
-FIRM_PRIORS = {"length": (0.5, 0.5, 0.5, 4), "bend": (0, 0.6, 0.6, 4), "noise": (-1.5, 1.5, 1.5, 4)}
+FIRM_PRIORS = {
+    "length": (0.5, 0.5, 0.5, 4),
+    "bend": (0, 0.6, 0.6, 4),
+    "trend": (0, 0.5, 1.5, 4),
+    "noise": (-1.5, 1.5, 1.5, 4),
+}
 NORMAL = 1e6
 LSSVM_BOUNDS = (-2.0, 3.0)
 # A category with more levels than this has too few rows of each to learn more than its effect.
