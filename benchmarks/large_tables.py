@@ -1,7 +1,7 @@
 """Default PSO-GPR on long tables, beside CatBoost and a Nystroem ridge; and how its cost grows.
 
 Usage: large_tables.py [SET[:SPLITS] | growth | 1GB] ...
-Time covers fitting and predicting the test rows. Memory is the peak over this process and its workers.
+Each split has a seed of its own. Time covers fitting and predicting the test rows. Memory is the peak over this process and its workers.
 """
 
 import contextlib
@@ -41,9 +41,9 @@ def watched(work: Callable[[], Any]) -> tuple[Any, float, float]:
     return result, seconds, max(peaks) / 1e9
 
 
-def ours(kind: type[PSOGPR | BSALSSVM], split: Split) -> list[float]:
+def ours(kind: type[PSOGPR | BSALSSVM], split: Split, seed: int = 0) -> list[float]:
     x, y, new, actual = split
-    predicted, seconds, memory = watched(lambda: kind().fit(x, y).predict_distribution(new))
+    predicted, seconds, memory = watched(lambda: kind(random_state=seed).fit(x, y).predict_distribution(new))
     return [rmse(actual, predicted.mean), 100 * covered(actual, predicted.interval()).mean(), seconds, memory]
 
 
@@ -98,7 +98,7 @@ def main(jobs: list[str]) -> None:
         parts = list(splits(table(name).to_numpy(), int(count or 1)))
         rows = []
         for kind, some in ((PSOGPR, parts), (BSALSSVM, parts[:1])):
-            scores = np.array([ours(kind, split) for split in some])
+            scores = np.array([ours(kind, split, seed) for seed, split in enumerate(some)])
             row = dict(zip(headings, [*scores.mean(axis=0)[:3], scores[:, 3].max()], strict=True))
             rows.append(
                 {"Set": name, "Model": kind.__name__, "Splits": len(some)}
@@ -109,4 +109,4 @@ def main(jobs: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["power_plant:5", "kin8nm:5", "protein:1", "growth", "1GB"])
+    main(sys.argv[1:] or ["power_plant:5", "kin8nm:5", "protein:3", "growth", "1GB"])

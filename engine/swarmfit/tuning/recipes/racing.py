@@ -14,12 +14,14 @@ from swarmfit.parallel.workers import Workers
 from swarmfit.search.monitor import Monitor
 from swarmfit.tuning.problem import Problem
 from swarmfit.tuning.recipes.refining import Candidate, Refiner, advanced
+from swarmfit.tuning.recipes.spaces import full_space
 from swarmfit.tuning.recipes.weighing import CLEARLY_BEHIND, held_out_errors, shares, transform_losses
 
 ALL_ROWS = 10**9
 # A form with less of the blend than this is not taken on to more rows.
 HOPELESS = 0.05
 TWINS = 0.15
+FINE_LENGTH = 0.3  # in log10
 
 
 class Round(NamedTuple):
@@ -50,6 +52,8 @@ def raced(
             entrants = _best(entrants, starts)[: 1 if monitor.cancelled() else None]
         if number == 1 and not (problem.is_series or monitor.cancelled()):
             entrants = _judged(entrants, some, drops_forms=len(some.rows) < len(problem.rows))
+        if number and starts > 1 and not monitor.cancelled():
+            entrants = _with_finer_rival(entrants, starts, problem)
         if len(some.rows) != min(most_rows, len(problem.rows)):
             some = problem.subset(most_rows)
             entrants = [each._replace(state=Descent(each.state.point)) for each in entrants]
@@ -74,6 +78,26 @@ def _best(entrants: list[Entrant], featured: int) -> list[Entrant]:
             kept.append(each)
             counts[each.form] += 1
     return kept
+
+
+def _with_finer_rival(entrants: list[Entrant], featured: int, problem: Problem) -> list[Entrant]:
+    """What passes for noise may be fine structure, and a descent seldom finds its way from the one to the other.
+
+    So the last of the featured makes way for the first, with its noise handed to its weakest kernel.
+    """
+    leader = next((each for each in entrants if each.is_featured and len(each.form.kernels) > 1), None)
+    if leader is None or leader.form.tasks:
+        return entrants
+    form, vector, space = leader.form, leader.state.point.copy(), full_space(leader.form, problem)
+    weakest = min(
+        range(len(form.kernels)),
+        key=lambda term: form.value(vector, "signal", term) * min(np.sum(form.lengths(vector, term) ** -2.0), 1.0),
+    )
+    vector[form.places("length", weakest)] = FINE_LENGTH
+    vector[form.places("signal", weakest)] = vector[form.places("noise")] + 0.3
+    vector[form.places("noise")] -= 1.5
+    rival = leader._replace(state=Descent(np.clip(vector, space.lower, space.upper)))
+    return [*_best(entrants, featured - 1), rival]
 
 
 def _judged(entrants: list[Entrant], problem: Problem, drops_forms: bool) -> list[Entrant]:
