@@ -1,7 +1,8 @@
 """Default PSO-GPR on long tables, beside CatBoost and a Nystroem ridge; and how its cost grows.
 
 Usage: large_tables.py [SET[:SPLITS] | growth | 1GB] ...
-Each split has a seed of its own. Time covers fitting and predicting the test rows. Memory is the peak over this process and its workers.
+Each split has a seed of its own. Time covers fitting and predicting the test rows.
+Memory is the peak over this process and its workers.
 """
 
 import contextlib
