@@ -82,11 +82,11 @@ def checks(models: Sequence[FittedModel], frame: pd.DataFrame, level: float = 0.
 def runs_of(model: FittedModel) -> float:
     """How closely one error follows another, besides any wandering that the model allows for.
 
-    With a target that is known late, two rows share all but one of the steps that neither could see.
+    With a target that is known late, errors overlap, and as many of them as it is late are worth one.
     """
     if not (model.past and model.misses):
         return 0.0
-    overlap = 1 - 1 / model.rows_late
+    overlap = (model.rows_late - 1) / (model.rows_late + 1)
     return overlap if model.predictor.wanders else max(overlap, autocorrelation(model.misses.scores))
 
 
