@@ -1,6 +1,6 @@
 """Whether forecasts' intervals hold where the level wanders, and their score beside seasonal naive's.
 
-python benchmarks/forecast_coverage.py [FAMILY ...] [--model lssvm] [--draws 20]
+python benchmarks/forecast_coverage.py [FAMILY ...] [--model lssvm] [--draws 40]
 """
 
 import argparse
@@ -65,12 +65,12 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("families", nargs="*", default=list(FAMILIES))
     parser.add_argument("--model", default="gpr")
-    parser.add_argument("--draws", type=int, default=20)
+    parser.add_argument("--draws", type=int, default=40, help="At most 20 of bike_day.")
     parser.add_argument("--first", type=int, default=200, help="The defaults were chosen on draws below 200.")
     parser.add_argument("--jobs", type=int, default=-1)
     asked, rows = parser.parse_args(), []
     for name in asked.families:
-        draws = range(asked.first, asked.first + asked.draws)
+        draws = range(asked.first, asked.first + min(asked.draws, 20 if name == "bike_day" else asked.draws))
         held, ours, naive = np.transpose(Parallel(asked.jobs)(delayed(trial)(name, asked.model, n) for n in draws))
         scores = {"Interval score": ours.mean(), "Seasonal naive's": naive.mean()}
         rows.append({"Family": name, "Held": f"{held.mean():.1%}", "Worst draw": f"{held.min():.0%}", **scores})
