@@ -22,7 +22,7 @@ def blended_forms(problem: Problem, kernels: tuple[str, ...]) -> list[Form]:
         _wandering(form((), trend=True), problem, "level", "swing"),
         _wandering(form((), trend=has_inputs), problem, "level", "slope", "swing"),
         _wandering(_timeless(form(kernels if has_inputs else ())), problem, "level", "swing"),
-        _wandering(form((), trend=True, quadratic=True), problem, "level", "slope"),
+        _wandering(form((), trend=True, quadratic=True), problem, "level", "swing"),
         *(_wandering(each, problem, "level") for each in _of_own_past(problem, kernels)),
         _wandering(form(kernels, trend=True), problem, "level", "slope"),
     ]

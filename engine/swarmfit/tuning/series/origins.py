@@ -20,6 +20,7 @@ ORIGINS, HORIZONS = 60, 24
 BLOCKS, LENIENCE = 8, 3.0
 # A form keeps a third of its weight with this much less log evidence than the best.
 FAR_BEHIND = 25.0
+DOUBTER = 0.06
 TURNS = 7  # the degrees of freedom with which the wandering of a slope is taken to be known
 
 
@@ -36,7 +37,7 @@ def forecast_weights(members: Sequence[Member], costs: Floats, problem: Problem)
     """
     rows, count = problem.rows, len(problem.rows)
     origins = count // 2 + thinned(count - count // 2, ORIGINS)
-    known, later = pairs(origins, problem.scheme.gap, min(count // 8, 2 * HORIZONS), count)
+    known, later = pairs(origins, problem.scheme.gap, int(REACH * count), count)
     blocks = np.array_split(np.argsort(later, kind="stable"), min(BLOCKS, len(later)))
     errors = np.empty((len(members), len(blocks)))
     for own, member in zip(errors, members, strict=True):
@@ -48,6 +49,10 @@ def forecast_weights(members: Sequence[Member], costs: Floats, problem: Problem)
     weights = np.exp(-(surely**2) * np.log(errors.mean(axis=1) / best.mean()) / LENIENCE)
     if not problem.scheme.gap:  # errors that overlap would pass for evidence
         weights = softmax(np.log(weights + 1e-300) - ((costs - costs.min()) / FAR_BEHIND) ** 2)
+    # However well a fixed trend has held, the best form whose slope wanders stays, to cast doubt on it.
+    if sloping := [place for place, member in enumerate(members) if member.form.places("slope")]:
+        doubter = sloping[weights[sloping].argmax()]
+        weights[doubter] = max(weights[doubter], DOUBTER * weights.sum())
     return np.asarray(weights / weights.sum())
 
 
