@@ -66,7 +66,9 @@ if __name__ == "__main__":
     parser.add_argument("families", nargs="*", default=list(FAMILIES))
     parser.add_argument("--model", default="gpr")
     parser.add_argument("--draws", type=int, default=40, help="At most 20 of bike_day.")
-    parser.add_argument("--first", type=int, default=200, help="The defaults were chosen on draws below 200.")
+    parser.add_argument(
+        "--first", type=int, default=200, help="The first seed. Most defaults were chosen on draws below 200."
+    )
     parser.add_argument("--jobs", type=int, default=-1)
     asked, rows = parser.parse_args(), []
     for name in asked.families:
