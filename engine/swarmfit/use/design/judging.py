@@ -15,9 +15,6 @@ from swarmfit.use.design.predicting import Oracle
 from swarmfit.use.design.space.region import Region
 from swarmfit.use.together import between_targets, chance_of_all
 
-# A search favours the recipes that a model overrates, the more so with many free inputs and few rows.
-# So each spread is widened by this much of the square root of their ratio.
-SELECTION = 1.0
 # The ranks of a recipe that breaks a limit, lies far from the data, or is not sure enough. A sound one has 0.
 BROKEN, REMOTE, UNSURE = 3, 2, 1
 
@@ -43,8 +40,12 @@ class Judge:
         ).T
 
     def guarded(self, name: str, predicted: Distribution) -> Distribution:
-        rows = np.count_nonzero(~np.isnan(self.measures.of_rows[name]))
-        return replace(predicted, spread=predicted.spread * (1 + SELECTION * np.sqrt(len(self.region.free) / rows)))
+        """A search favours the recipes that a model overrates, the more so with many free inputs and few rows.
+
+        The root is the size of a fit's own error beside the noise. The rest, found by simulation, is for a wrong form.
+        """
+        freedom = len(self.region.free) / np.count_nonzero(~np.isnan(self.measures.of_rows[name]))
+        return replace(predicted, spread=predicted.spread * (1 + np.sqrt(freedom) + 2 * freedom))
 
     def chance(self, guarded: dict[str, Distribution]) -> Floats:
         """Of meeting every requirement on a target."""
