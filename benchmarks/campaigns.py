@@ -1,7 +1,7 @@
 """Real experiments replayed: ten at random, then ten rounds of four, chosen by `suggest` and by BoTorch.
 
 Usage: campaigns.py [--seeds N] [--tables A,B] [--methods A,B] [--keep FILE]
-It takes about an hour on one core. With --keep, each finished campaign is written down, and is not run again.
+It takes about 25 minutes on one core. With --keep, each finished campaign is written down, and is not run again.
 """
 
 import argparse

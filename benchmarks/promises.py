@@ -2,7 +2,7 @@
 
 Usage: promises.py [--draws N] [--rows A,B] [--kinds A,B] [--model gpr|lssvm]
 Each draw is a new table. The goal is the cheapest recipe with a 90% chance of reaching the truth's upper quartile.
-It takes about a quarter of an hour on one core.
+It takes about ten minutes on one core.
 """
 
 import argparse
