@@ -136,3 +136,16 @@ def test_a_skewed_target_is_never_blown_up_among_neighbours():
     model = BSALSSVM(solver="neighbours").fit(x[:900], y[:900])
     assert model.predict(x[900:]).max() < y.max()
     assert error(model, x[900:], y[900:]) < 1.1 * y.std()
+
+
+@both
+def test_a_transform_must_win_in_the_targets_units_unless_it_is_asked_for(kind):
+    """The noise grows with the level, which the likelihood loves a log for. But the effects add."""
+    random = np.random.default_rng(0)
+    x = random.uniform(size=(800, 4))
+    mean = 0.5 + 30 * (x[:, 0] > 0.8) + 8 * x[:, 1] ** 3 + 3 * x[:, 2] ** 2
+    y = mean + np.minimum(mean, 5) * random.uniform(-0.9, 0.9, 800)
+    plain = error(kind(target_transform="none").fit(x[:200], y[:200]), x[200:], y[200:])
+    assert error(kind().fit(x[:200], y[:200]), x[200:], y[200:]) < 1.1 * plain
+    asked = kind(target_transform="boxcox").fit(x[:200], y[:200])
+    assert all(member.form.transform for member in asked.report_.members)

@@ -22,6 +22,7 @@ from swarmfit.tuning.recipes.racing import Round, entered, raced
 from swarmfit.tuning.recipes.refining import Candidate, Refiner, stepped
 from swarmfit.tuning.recipes.series import blended_forms
 from swarmfit.tuning.recipes.spaces import (
+    as_they_may_end,
     earlier_point,
     found_of,
     full_space,
@@ -151,7 +152,7 @@ def _resume(forms: list[Form], problem: Problem) -> tuple[list[Candidate], int, 
     """An earlier fit, refined on these rows; the evaluations that took; and whether it had little to gain."""
     if not problem.settings.start:
         return [], 0, False
-    for form in reversed(forms):
+    for form in reversed(as_they_may_end(forms, problem)):
         refiner = Refiner.of(form, problem)
         point = earlier_point(refiner.space, problem.settings.start)
         if point is None:

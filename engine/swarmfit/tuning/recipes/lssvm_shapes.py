@@ -16,6 +16,7 @@ from swarmfit.tuning.recipes.racing import Round, entered, raced
 from swarmfit.tuning.recipes.refining import Candidate, Refiner
 from swarmfit.tuning.recipes.series import single_forms
 from swarmfit.tuning.recipes.spaces import (
+    as_they_may_end,
     earlier_point,
     full_space,
     lssvm_space,
@@ -95,7 +96,7 @@ def earlier_shape(problem: Problem, most_rows: int) -> tuple[Member | None, int]
 
 def _earlier_member(problem: Problem) -> Member | None:
     if start := problem.settings.start:
-        for form in shape_forms(problem):
+        for form in as_they_may_end(shape_forms(problem), problem):
             space = lssvm_space(form, problem)
             point = earlier_point(space, start, within_bounds=False)
             if point is not None and {dimension.id for dimension in space.dimensions} | {"sig2"} == set(start):

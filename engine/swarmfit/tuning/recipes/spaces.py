@@ -124,6 +124,13 @@ def supple_forms(problem: Problem, kernels: tuple[str, ...]) -> list[Form]:
     return [form for form in forms if len(form.slots) <= problem.rows_off_the_pile]
 
 
+def as_they_may_end(forms: list[Form], problem: Problem) -> list[Form]:
+    """Each form, after itself without its transform, which the race may take off."""
+    if problem.in_decades or problem.is_series or problem.settings.target_transform:
+        return forms
+    return list(dict.fromkeys(each for form in forms for each in (replace(form, transform=None), form)))
+
+
 def tied_categories(problem: Problem, columns: Collection[int]) -> tuple[tuple[int, ...], ...]:
     """The categories among these columns, less any in which the user has bounded a level by itself."""
     bounded = {key.partition(":")[2] for key in problem.settings.bounds}
