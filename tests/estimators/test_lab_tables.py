@@ -84,6 +84,7 @@ def test_no_prediction_passes_a_limit_that_the_name_or_a_pile_shows(kind, family
     values = np.column_stack([model.predict(3 * new), model.predict_interval(3 * new)])
     assert values.min() == ends[0]
     assert values.max() <= ends[1]
+    assert np.all(values[:, 2] > values[:, 1])
     assert any("predictions stop there" in note for note in model.notes_)
     assert kind("fast", limits=(-1000, 1000)).fit(x, y).predict_interval(3 * new).min() < 0
 

@@ -15,6 +15,7 @@ from swarmfit.models.warps import BoxCox
 _SCORES = np.linspace(-4.0, 4.0, 65)
 _WEIGHTS = np.exp(-0.5 * _SCORES**2) / np.exp(-0.5 * _SCORES**2).sum()
 MEAN_SPANS = 3.0
+OVERSHOOT = 0.5  # of the reach of a 95% interval
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,15 @@ class Distribution:
 
     def widened(self, factors: Floats | float) -> "Distribution":
         return replace(self, spread=self.spread * factors)
+
+    def near_its_limits(self) -> "Distribution":
+        """No row lay beyond a limit, so a centre far beyond one is an overshoot, and no reason to be certain."""
+        if self.widest is None:  # a model of format version 1
+            return self
+        room = OVERSHOOT * self.shape.reach * self.spread
+        floor, ceiling = (end if end is None else self.target.latent(np.array([end])) for end in self.target.limits)
+        centre = self.centre if floor is None else np.maximum(self.centre, floor - room)
+        return replace(self, centre=centre if ceiling is None else np.minimum(centre, ceiling + room))
 
     @cached_property
     def mean(self) -> Floats:

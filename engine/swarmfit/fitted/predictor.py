@@ -76,7 +76,9 @@ class Predictor:
                 predicted = self.families.apply(predicted, spread, self._is_of_known_family(scaled))
             if tracking := self.tracking:
                 predicted = replace(predicted, centre=centre + tracking.correction(scaled)).widened(tracking.widening)
-            return self._widened(predicted, scaled, doubt, gaps) if len(gaps) and doubt is not None else predicted
+            if len(gaps) and doubt is not None:
+                predicted = self._widened(predicted, scaled, doubt, gaps)
+            return predicted.near_its_limits()
 
     def roughly(self, x: Floats) -> Floats:
         """Several times quicker than the distribution, and close to its mean."""

@@ -16,6 +16,9 @@ from swarmfit.use.answers import Requirement
 ODDS = {0.5: "Met at even odds", 0.9: "Met with 90% chance"}
 
 
+MOST_TICKS = 16
+
+
 def _is_category(values: Sequence[Any]) -> bool:
     return isinstance(values[0], str)
 
@@ -28,6 +31,8 @@ def _ticks(values: Sequence[Any]) -> dict[str, Any]:
     """Only the ticks are shortened, or categories that begin alike would fall on one place."""
     if not _is_category(values):
         return {}
+    if len(values) > MOST_TICKS:  # their names would overlap, and the pointer gives each
+        return {"type": "category", "showticklabels": False}
     return {"type": "category", "tickvals": _places(values), "ticktext": [text(value, 16) for value in values]}
 
 

@@ -137,9 +137,10 @@ class RefinedGPR(Recipe):
         kernels, kept = len(settings.kernels or self.rich_kernels), likely_kept(inputs)
         tune = sifting_seconds(rows, inputs)
         tune += settings.budget * kernels * 0.6 * validation_seconds(min(rows, self.swarm_rows))
-        for starts, steps, most_rows in self.rounds:
+        for starts, steps, most_rows in self.rounds:  # the other forms take about as many descents again
             on = min(rows, most_rows)
-            tune += min(steps, 12) * (starts * slope_seconds(on, kernels, kept) + slope_seconds(on, 1, kept))
+            others = starts * slope_seconds(on, 1, kept) * (kernels > 1)
+            tune += min(steps, 12) * (starts * slope_seconds(on, kernels, kept) + others)
         fold, finalists, polish = int(0.8 * rows), self.rounds[-1].starts, BUDGET * kernels * error_decides(settings)
         tune += finalists * polish * validation_seconds(rows)
         if is_easily_memorised(fold, inputs):

@@ -18,7 +18,7 @@ from swarmfit.search.space import ClippedSpace, Dimension, Space, TetheredSpace
 from swarmfit.tuning.problem import Found, Problem, Recipe, Stage, Tuned, is_easily_memorised
 from swarmfit.tuning.recipes.bounds import Range, slot_bounds, slot_limits
 from swarmfit.tuning.recipes.exploring import drawn_within, explore
-from swarmfit.tuning.recipes.lssvm_shapes import ROUGH, choose_shape, earlier_shape, shape_forms
+from swarmfit.tuning.recipes.lssvm_shapes import FIRST_ROWS, ROUGH, choose_shape, earlier_shape, shape_forms
 from swarmfit.tuning.recipes.polishing import polish
 from swarmfit.tuning.recipes.refining import stepped
 from swarmfit.tuning.recipes.spaces import LSSVM_BOUNDS, earlier_point, lssvm_space
@@ -101,7 +101,9 @@ class PolishedLSSVM(Recipe):
         kept, fold = likely_kept(inputs), int(0.8 * rows)
         searched = min(settings.budget, 5 * settings.chosen("population")) + self.polish
         tune = sifting_seconds(rows, inputs) + searched * validation_seconds(rows)
-        tune += 100 * slope_seconds(min(rows, self.shape_rows), 1, kept)
+        tune += 150 * slope_seconds(min(rows, FIRST_ROWS), 1, kept) + 40 * slope_seconds(
+            min(rows, self.shape_rows), 1, kept
+        )
         if is_easily_memorised(fold, inputs):
             return tune, 0.8 * tune
         return tune, (self.retune_steps + 1) * slope_seconds(fold, 1, kept)
