@@ -1,6 +1,6 @@
 """Results as tables of text, for the pages, the command and the report alike."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -104,26 +104,23 @@ def choice_table(report: Report, model: str) -> pd.DataFrame:
             ("Kernel", " + ".join(map(kernel_label, form.term_ids)) or "None", "RBF"),
             ("Length scales", scales[form.per_input], scales[model == "gpr"]),
             ("Input warping", warping if form.bends else "None", "None"),
-            ("Size of effects", "Follows the inputs" if form.amplifying else "Even", "Even"),
-            ("Noise", "Follows the inputs" if form.uneven else "Even", "Even"),
             ("Target transform", transform if form.transform else "None", "None"),
             ("Trend", "Quadratic" if form.quadratic else "Linear" if form.trend else "None", "None"),
-            *(
-                [
-                    (
-                        "Wanders in time",
-                        joined(part.replace("_", " ") for part in form.wander.parts).capitalize(),
-                        "Nothing",
-                    )
-                ]
-                if form.wander
-                else []
-            ),
+            *_further_features(form),
             ("Gross outliers", f"{report.outliers or 'None'} set aside", "None set aside"),
             ("Solver", SOLVERS[report.solver], "Exact"),
             ("Models blended", blend if len(report.members) > 1 else "One", "One"),
         ]
     return pd.DataFrame(rows, columns=["Feature", "Chosen", "Textbook recipe"])
+
+
+def _further_features(form: Form) -> Iterator[tuple[str, str, str]]:
+    if form.amplifying:
+        yield "Size of effects", "Follows the inputs", "Even"
+    if form.uneven:
+        yield "Noise", "Follows the inputs", "Even"
+    if form.wander:
+        yield "Wanders in time", joined(part.replace("_", " ") for part in form.wander.parts).capitalize(), "Nothing"
 
 
 def _kind(form: Form) -> str:

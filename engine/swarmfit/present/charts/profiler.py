@@ -14,8 +14,6 @@ from swarmfit.use.answers import Requirement
 
 # The chances of meeting a requirement that a map marks.
 ODDS = {0.5: "Met at even odds", 0.9: "Met with 90% chance"}
-
-
 MOST_TICKS = 16
 
 
