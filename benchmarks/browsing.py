@@ -22,7 +22,7 @@ from websockets.asyncio.client import connect
 
 STREAMLIT = os.environ.get("SWARMFIT_SERVER", str(Path(sys.executable).with_name("streamlit")))
 APP = os.environ.get("SWARMFIT_APP", str(Path(__file__).resolve().parents[1] / "app.py"))
-SCREENS = ("Data", "Search space", "Compare", "Uncertainty", "Predict", "Run")
+SCREENS = ("Data", "Search space", "Compare", "Uncertainty", "Predict", "Design", "Run")
 # Timed in the page, from an action: to the end of the script run that it causes, and to the last chart drawn.
 TIMER = """() => {
   const app = document.querySelector('[data-test-script-state]');

@@ -150,3 +150,9 @@ def test_a_transform_must_win_in_the_targets_units_unless_it_is_asked_for(kind):
     assert error(kind().fit(x[:200], y[:200]), x[200:], y[200:]) < 1.1 * plain
     asked = kind(target_transform="boxcox").fit(x[:200], y[:200])
     assert all(member.form.transform for member in asked.report_.members)
+
+
+def test_a_lone_success_among_failures_stays_but_a_slipped_decimal_does_not():
+    x, y, *_ = drawn(families.floor, 0)
+    lone, slipped = (y.mask(y.index == y.idxmin(), value) for value in (y.max(), 10 * y.max()))
+    assert [PSOGPR("fast").fit(x, each).report_.outliers for each in (lone, slipped)] == [0, 1]

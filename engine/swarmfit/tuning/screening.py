@@ -146,9 +146,11 @@ def _judge(problem: Problem, aside: Flags, is_lenient: bool) -> tuple[Flags, Flo
     scores = np.abs(residuals) / np.sqrt(variances)
     spread = np.ptp(np.quantile(z, [0.1, 0.9])) / 2.56
     gross = (scores > GROSS * 1.48 * np.median(scores)) & (np.abs(residuals) > GROSS_SHARE * spread)
+    low, high = np.quantile(y, [0.05, 0.95])
     if len(np.unique(y)) <= FEW_LEVELS:  # on a scale of a few grades, a common grade is no error
-        low, high = np.quantile(y, [0.05, 0.95])
         gross &= (y < low) | (y > high)
+    elif problem.is_piled:  # the pile is easy to predict, which makes any real success look gross
+        gross &= np.abs(y - np.clip(y, low, high)) > high - low
     away = np.abs(y - np.median(y))
     if np.median(away) == 0:  # where most rows are zero, say, the others are events and not errors
         gross &= away > EVENT_REACH * np.quantile(away[away > 0], 0.75)
