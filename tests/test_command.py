@@ -210,7 +210,7 @@ def test_a_forecast_starts_from_the_end_of_the_table(swarmfit, model):
     for option in ("--refit", "--no-refit"):
         swarmfit("fit", "co2.csv", "--model", model, "--save", "model", option)
         errors.append(np.sqrt(np.mean((load("model").predict(table[-48:-24]) - table["CO2 (ppm)"][-48:-24]) ** 2)))
-    assert errors[0] < 1.0 < errors[1]
+    assert errors[0] < min(1.0, 0.7 * errors[1])
 
 
 @pytest.mark.parametrize(

@@ -38,14 +38,25 @@ def find_period(time: Floats, y: Floats) -> float | None:
 
 def find_steps(values: Floats) -> Indices:
     """Where the level jumps, by splitting in two for as long as that explains far more than noise would."""
-    price = 3 * np.log(len(values)) * np.mean(np.diff(values) ** 2) / 2
+    moves = np.diff(values) ** 2  # the jumps themselves are among these, and are no noise
+    price = 3 * np.log(len(values)) * np.mean(np.minimum(moves, np.quantile(moves, 0.95))) / 2
     starts, parts = [], [(0, len(values))]
     while parts:
         first, last = parts.pop()
-        left = np.arange(SHORTEST_BLOCK, last - first - SHORTEST_BLOCK + 1)
-        sums = np.cumsum(values[first:last] - values[first:last].mean())[left - 1]
-        gains = sums**2 * (last - first) / (left * (last - first - left))
-        if len(gains) and gains.max() > price:
-            starts.append(cut := first + int(left[gains.argmax()]))
+        cut, gain = _best_cut(values, first, last)
+        if gain > price:
+            starts.append(cut)
             parts += [(first, cut), (cut, last)]
-    return np.sort(np.array(starts, dtype=np.intp))
+    # An early cut was placed among several levels. Between its two neighbours, it can be placed exactly.
+    edges = [0, *sorted(starts), len(values)]
+    for place in range(1, len(edges) - 1):
+        edges[place] = _best_cut(values, edges[place - 1], edges[place + 1])[0]
+    return np.array(edges[1:-1], dtype=np.intp)
+
+
+def _best_cut(values: Floats, first: int, last: int) -> tuple[int, float]:
+    """And the sum of squares that it explains."""
+    left = np.arange(SHORTEST_BLOCK, last - first - SHORTEST_BLOCK + 1)
+    sums = np.cumsum(values[first:last] - values[first:last].mean())[left - 1]
+    gains = sums**2 * (last - first) / (left * (last - first - left))
+    return (first + int(left[gains.argmax()]), float(gains.max())) if len(gains) else (first, 0.0)

@@ -81,7 +81,7 @@ def _carried(member: Member, old: Problem, new: Problem) -> Member:
     def heirs(columns: Sequence[int]) -> tuple[int, ...]:
         return tuple(place for place, own in enumerate(kin) if not set(own).isdisjoint(columns))
 
-    read = heirs(form.columns)
+    read = heirs(form.columns) if form.kernel_inputs else tuple(range(len(new.names)))
     period = new.period if form.period else None
     carried = replace(
         form,
