@@ -49,22 +49,18 @@ class Workers:
         Workers._seconds_of_work += seconds * worth_sharing
         if not worth_sharing or Workers._seconds_of_work < STARTUP_SECONDS:
             return _run_share(function, items)
-        size = 1 if (is_long := seconds > LONG_BATCH * self.count) else -(-len(items) // self.count)
+        size = 1 if seconds > LONG_BATCH * self.count else -(-len(items) // self.count)
         shares = [items[start : start + size] for start in range(0, len(items), size)]
-        # Of a short batch this process takes the first share, which is the largest, and so hides the round trip.
-        own = [] if is_long else shares.pop(0)
         try:
-            return self._dispatch(function, own, shares)
+            return self._dispatch(function, shares)
         except BrokenProcessPool:  # a worker was killed; joblib has replaced it by now
-            return self._dispatch(function, own, shares)
+            return self._dispatch(function, shares)
 
-    def _dispatch(
-        self, function: Callable[[Item], Result], own: Sequence[Item], shares: list[Sequence[Item]]
-    ) -> list[Result]:
+    def _dispatch(self, function: Callable[[Item], Result], shares: list[Sequence[Item]]) -> list[Result]:
         if self._parallel is None:
             self._parallel = self._open.enter_context(_PromptParallel(self.count))
         tasks = [delayed(_run_share)(function, share) for share in shares]
-        return [result for share in self._parallel.gather(tasks, lambda: _run_share(function, own)) for result in share]
+        return [result for share in self._parallel.gather(tasks) for result in share]
 
 
 class _PromptParallel(Parallel):  # type: ignore[misc]
@@ -77,15 +73,14 @@ class _PromptParallel(Parallel):  # type: ignore[misc]
     def print_progress(self) -> None:
         self._landed.release()
 
-    def gather(self, tasks: list[Any], meanwhile: Callable[[], Any]) -> list[Any]:
+    def gather(self, tasks: list[Any]) -> list[Any]:
         self._landed = threading.Semaphore(0)
         results = self(tasks)
-        first = meanwhile()
         for _ in tasks:
             # A failed task never lands. After a long wait, joblib's own polling is quick enough.
             if not self._landed.acquire(timeout=LONG_BATCH):
                 break
-        return [first, *results]
+        return list(results)
 
 
 def _run_share(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:

@@ -188,4 +188,4 @@ def distinct_best(search: Search, space: Space, count: int) -> list[Floats]:
 ACCURATE_GPR = RefinedGPR(256, (Round(10, 10, 400), Round(5, 4), Round(3, 12)), retune_steps=2)
 FAST_GPR = RefinedGPR(128, (Round(3, 15, 350), Round(1, 6)), retune_steps=1, rich_kernels=("matern52",))
 # Each step costs more on a longer table, and its optima differ less.
-ACCURATE_GPR_LONG = RefinedGPR(256, (Round(10, 10, 400), Round(4, 6, 800), Round(2, 12)), retune_steps=2)
+ACCURATE_GPR_LONG = RefinedGPR(256, (Round(10, 12, 400), Round(4, 6, 800), Round(2, 15)), retune_steps=2)
