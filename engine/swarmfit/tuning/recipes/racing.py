@@ -52,7 +52,7 @@ def raced(
             entrants = _best(entrants, starts)[: 1 if monitor.cancelled() else None]
         if number == 1 and not (problem.is_series or monitor.cancelled()):
             entrants = _judged(entrants, some, drops_forms=len(some.rows) < len(problem.rows))
-        if number and starts > 1 and not monitor.cancelled():
+        if number and starts > 2 and not monitor.cancelled():
             entrants = _with_finer_rival(entrants, starts, problem)
         if len(some.rows) != min(most_rows, len(problem.rows)):
             some = problem.subset(most_rows)
