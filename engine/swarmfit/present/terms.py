@@ -46,7 +46,7 @@ PARAMETERS = {
 FITNESS = "The fitness is the score that an optimiser lowers. Each candidate is one setting of the model's parameters."
 SWARM = (
     "The search only supplies starting points. Newton steps and a blend of several forms do most of the work, and "
-    "in our trials random choices of start or of form did as well as the swarm."
+    "in our trials random choices of start or of form did at least as well as the swarm."
 )
 GAINS = (
     "Leave-one-out RMSE is the typical error when each training row is predicted from the others. Likelihood is how "
