@@ -110,4 +110,4 @@ def main(jobs: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["power_plant:5", "kin8nm:5", "protein:3", "growth", "1GB"])
+    main(sys.argv[1:] or ["power_plant:3", "kin8nm:3", "protein:3", "growth", "1GB"])
