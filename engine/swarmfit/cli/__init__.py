@@ -81,8 +81,8 @@ def predict(
     model: Annotated[Path, typer.Argument(help="A saved model.")],
     file: options.File,
     reading: options.Reading,
-    output: Annotated[Path | None, typer.Option(help="A .csv or .xlsx file. By default, CSV is printed.")] = None,
-    level: Annotated[float, typer.Option(help="The share of new rows that an interval should hold.")] = 0.95,
+    output: options.Output = None,
+    level: options.Level = 0.95,
     at_least: Annotated[float | None, typer.Option(help="Add each row's chance of reaching this.")] = None,
     at_most: Annotated[float | None, typer.Option(help="Add each row's chance of staying within this.")] = None,
     goal: Annotated[
@@ -105,7 +105,7 @@ def design(
     next: Annotated[int | None, typer.Option(help="Give this many experiments to run, in place of recipes.")] = None,
     candidates: Annotated[Path | None, typer.Option(help="A table to choose the experiments from.")] = None,
     pending: Annotated[Path | None, typer.Option(help="A table of runs that are under way.")] = None,
-    output: Annotated[Path | None, typer.Option(help="A .csv or .xlsx file. By default, CSV is printed.")] = None,
+    output: options.Output = None,
 ) -> None:
     """Find the best recipes for a goal, or the next experiments."""
     from swarmfit.cli import designing
@@ -120,8 +120,8 @@ def forecast(
     reading: options.Reading,
     steps: Annotated[int | None, typer.Option(help="How many steps ahead, such as 24 for two years of months.")] = None,
     inputs: Annotated[Path | None, typer.Option(help="The inputs of those steps, if any are known.")] = None,
-    output: Annotated[Path | None, typer.Option(help="A .csv or .xlsx file. By default, CSV is printed.")] = None,
-    level: Annotated[float, typer.Option(help="The share of new rows that an interval should hold.")] = 0.95,
+    output: options.Output = None,
+    level: options.Level = 0.95,
     at_least: Annotated[float | None, typer.Option(help="Add each step's chance of reaching this.")] = None,
     at_most: Annotated[float | None, typer.Option(help="Add each step's chance of staying within this.")] = None,
 ) -> None:

@@ -12,6 +12,8 @@ File = Annotated[Path, Argument(help="The table: CSV, text, Excel, Parquet or .m
 Model = Annotated[str, Option(help="gpr or lssvm.")]
 Scheduler = Annotated[str | None, Option(help="A Dask scheduler, such as tcp://host:8786.")]
 Report = Annotated[Path | None, Option(help="Write a report: .html, or .xlsx for the tables.")]
+Output = Annotated[Path | None, Option(help="A .csv or .xlsx file. By default, CSV is printed.")]
+Level = Annotated[float, Option(help="The share of new rows that an interval should hold.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Jobs = Annotated[int, Option(help="Worker processes; -1 for one on each core.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]

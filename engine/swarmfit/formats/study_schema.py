@@ -23,7 +23,7 @@ class Values(Document):
 
 
 class Check(Document):
-    kind: Literal["idle", "leak", "target", "formula", "errors", "time", "groups", "doubt", "errors"]
+    kind: Literal["idle", "leak", "target", "formula", "time", "groups", "doubt", "errors"]
     columns: tuple[str, ...]
     reason: Note
     errors: tuple[float, float] | None = None

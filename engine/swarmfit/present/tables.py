@@ -125,15 +125,8 @@ def _further_features(form: Form) -> Iterator[tuple[str, str, str]]:
 
 def _kind(form: Form) -> str:
     if not form.kernels:
-        return (
-            "quadratic"
-            if form.quadratic
-            else "linear"
-            if form.trend
-            else "sloping"
-            if form.places("slope")
-            else "level"
-        )
+        kinds = {"quadratic": form.quadratic, "linear": form.trend, "sloping": form.places("slope")}
+        return next((kind for kind, applies in kinds.items() if applies), "level")
     if form.turn:
         return "own-past"
     if form.amplifying or form.levels:

@@ -101,7 +101,7 @@ def tune(
 ) -> tuple[Tuned, Screened]:
     """Keep one member, since each would need a long solve; and with memory to spare, refine it on twice the rows."""
     among, some = screened.for_tuning, sample(problem, screened.for_tuning)
-    if screened.solver == "neighbours" and not (some.in_decades or some.settings.target_transform):
+    if screened.solver == "neighbours" and not some.transform_is_settled:
         # A transform magnifies each small solve's errors on the way back, which no sample of the rows would show.
         some = some.with_settings(target_transform="none")
     tuned = recipe.tune(some, workers, monitor)

@@ -73,6 +73,11 @@ class Problem:
         return self.rows_off_the_pile < (1 - PILED_SHARE) * len(self.rows)
 
     @property
+    def transform_is_settled(self) -> bool:
+        """By the user or by the target's span, so that no trial may take it off."""
+        return self.in_decades or self.settings.target_transform is not None
+
+    @property
     def log_zero(self) -> float | None:
         """Where errors are judged in decades, the user's zero as a scaled target."""
         return -self.target.centre / self.target.unit if self.in_decades else None

@@ -110,7 +110,7 @@ def _judged(entrants: list[Entrant], problem: Problem, drops_forms: bool) -> lis
     for each, share, loss in zip(
         entrants, shares(candidates, errors, problem), transform_losses(candidates, errors, problem), strict=True
     ):
-        if loss > CLEARLY_BEHIND / 2 and not (problem.in_decades or problem.settings.target_transform):
+        if loss > CLEARLY_BEHIND / 2 and not problem.transform_is_settled:
             kept.append(each._replace(form=replace(each.form, transform=None), state=Descent(each.state.point[:-1])))
         elif each.is_featured or share >= HOPELESS or not drops_forms:
             kept.append(each)

@@ -126,7 +126,7 @@ def supple_forms(problem: Problem, kernels: tuple[str, ...]) -> list[Form]:
 
 def as_they_may_end(forms: list[Form], problem: Problem) -> list[Form]:
     """Each form, after itself without its transform, which the race may take off."""
-    if problem.in_decades or problem.is_series or problem.settings.target_transform:
+    if problem.transform_is_settled or problem.is_series:
         return forms
     return list(dict.fromkeys(each for form in forms for each in (replace(form, transform=None), form)))
 
